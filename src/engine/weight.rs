@@ -13,7 +13,7 @@ pub(crate) struct Weight {
     pub routines: f64,
     /// Whether a drawn move may turn out illegal, so that another is drawn.
     pub redraws: bool,
-    /// Whether moves must usually be listed to draw one. A chain is listed too, but is seldom on offer.
+    /// Whether moves must usually be listed to draw one. In turn-taking play a chain seldom is.
     pub lists: bool,
     /// Whether playouts fill the board, and so run their programs only a few times a game.
     pub fills: bool,
@@ -31,7 +31,7 @@ impl Game {
             routines: passes.iter().map(|pass| pass.calls.len()).sum::<usize>() as f64 / moves,
             redraws,
             lists: heads().any(|(head, script)| head.tail.is_some() && find(script, &is_chain).is_none())
-                || (redraws && self.is_simultaneous()),
+                || (self.is_simultaneous() && heads().any(|(head, _)| head.cells > 0 && !head.is_sure())),
             fills: self.fixed.fillable.is_some(),
         }
     }

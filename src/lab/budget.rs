@@ -6,18 +6,18 @@ use crate::engine::{Game, Position, Rng};
 use crate::players::pair;
 use crate::{Progress, Result};
 
-/// The nominal work at effort 1, which is about 12 seconds of two cores.
-const WORK: f64 = 24e9;
+/// The nominal work at effort 1, which is about 10 seconds of two cores.
+const WORK: f64 = 20e9;
 /// A costly game may take this many times the work, to reach useful sizes.
 const STRETCH: f64 = 7.0;
 /// The shares of the work that go to search, to rollouts and to each experiment on first moves.
-const SEARCH: f64 = 0.8;
-const ROLLOUTS: f64 = 0.12;
+const SEARCH: f64 = 0.77;
+const ROLLOUTS: f64 = 0.15;
 const OPENINGS: f64 = 0.04;
 /// Enough for a share to be good to 10 points.
 const GAMES: f64 = 100.0;
 /// All the search of an evaluation, as a multiple of that in its main games.
-const WITH_SIDE_GAMES: f64 = 2.2;
+const WITH_SIDE_GAMES: f64 = 2.4;
 
 /// Sizes that fit the work. One is `None` if even its least useful value does not fit.
 #[derive(Clone, Copy, Debug)]
@@ -52,12 +52,24 @@ impl Budget {
         let rng = Rng::new(0);
         let random = Pace::measure(game, start, &pair(game, "random")?, u32::MAX, &rng, progress)?;
         let rough = Budget::of(game, random, effort);
-        let Some(iterations) = rough.iterations else { return Ok(rough) };
-        let players = pair(game, &player_name((iterations / 8).clamp(8, 64)))?;
-        let searched = Pace::measure(game, start, &players, (10.0 * random.moves) as u32 + 200, &rng, progress)?;
-        let budget = Budget::of(game, searched, effort);
-        // The second trial is of a player that will not be used.
-        Ok(if budget.iterations.is_some() { budget } else { Budget { iterations: None, ..rough } })
+        let with = |player: &str| -> Result<Budget> {
+            let most = (10.0 * random.moves) as u32 + 200;
+            Ok(Budget::of(game, Pace::measure(game, start, &pair(game, player)?, most, &rng, progress)?, effort))
+        };
+        let searched = rough.iterations.map(|count| with(&player_name((count / 8).clamp(8, 64)))).transpose()?;
+        if let Some(budget) = searched.filter(|budget| budget.iterations.is_some()) {
+            return Ok(budget);
+        }
+        let sized = if rough.depth.is_some() { with(&rough.players(None))? } else { rough };
+        Ok(Budget { iterations: None, depth: rough.depth, ..sized })
+    }
+
+    /// The default players: MCTS if it has iterations, or else alpha-beta if that fits, or else random play.
+    pub fn players(&self, iterations: Option<u64>) -> String {
+        match (iterations, self.depth) {
+            (None, Some(depth)) => format!("alphabeta:depth={depth}"),
+            _ => player_name(iterations.unwrap_or(0)),
+        }
     }
 
     fn of(game: &Game, pace: Pace, effort: f64) -> Budget {
@@ -73,7 +85,7 @@ impl Budget {
         let games = if spare < 2.0 * fewest { spare } else { spare / 6.0 }.clamp(fewest, 4.0 * fewest);
         let quick_games = (ROLLOUTS * work / (128.0 * cost.rollouts)).clamp(fewest, 10.0 * fewest);
         let askings = OPENINGS * work * pace.moves / (2.0 * cost.search * iterations.unwrap_or(1) as f64);
-        let positions = STRETCH * work / (fewest * cost.lookahead * pace.branching);
+        let positions = SEARCH / 2.0 * STRETCH * work / (fewest * cost.lookahead * pace.branching);
         let depths = [(2, pace.branching / 4.0), (1, 1.0)].into_iter().filter(|_| !game.is_simultaneous());
         Budget {
             iterations,
@@ -90,7 +102,9 @@ impl Budget {
 
     /// The rollouts a turn that fit so many games. The engine plays 64 at a time.
     pub fn rollouts(&self, games: u64) -> Option<u64> {
-        let affordable = ROLLOUTS * WORK * self.effort / (games as f64 * self.cost.rollouts);
+        // Alpha-beta, or random play, leaves them half of the search's share.
+        let share = ROLLOUTS + if self.iterations.is_none() { SEARCH / 2.0 } else { 0.0 };
+        let affordable = share * WORK * self.effort / (games as f64 * self.cost.rollouts);
         fit(affordable, [32.0, 128.0, 1024.0], self.effort.sqrt()).map(|count| (count / 64 * 64).max(32))
     }
 }

@@ -85,19 +85,20 @@ pub(super) struct Cost {
 }
 
 impl Cost {
-    /// The constants are fitted to the bundled games, most of which they price to within a factor of three.
+    /// The constants are fitted to the bundled games, nearly all of which they price to within a factor of two.
     pub fn of(game: &Game, pace: &Pace) -> Cost {
         let (weight, words) = (game.weight(), game.board().slots().div_ceil(64) as f64);
         // Any game needs two routines to draw its move. Further ones mostly loop over the board.
-        let pass = 20.0 + 0.55 * weight.instructions + 25.0 * (weight.routines - 2.0).max(0.0) * words;
-        let passes = if weight.fills { (0.2 + 5.0 / pace.tail).min(1.0) } else { 1.0 };
+        let pass = 11.0 + 0.36 * weight.instructions + 6.0 * (weight.routines - 2.0).max(0.0) * words;
+        let passes = if weight.fills { (0.2 + 14.0 / pace.tail).min(1.0) } else { 1.0 };
         let in_batch = pass * passes * if weight.redraws { 2.0 } else { 1.0 };
-        let listing = if weight.lists { 8000.0 + 0.1 * weight.instructions * pace.branching } else { 0.0 };
+        let listing = if weight.lists { 1100.0 + 0.03 * weight.instructions * pace.branching } else { 0.0 };
         // Search plays out fewer games at a time than the engine would like.
-        let in_search = in_batch * if weight.fills { 1.0 } else { 3.0 } + listing;
+        let in_search = in_batch * if weight.fills { 1.0 } else { 2.0 } + listing;
+        let descent = 8.0 * pace.branching + if game.is_simultaneous() { 4000.0 } else { 150.0 };
         Cost {
-            search: pace.moves * (400.0 + 5.0 * pace.branching + in_search * pace.tail),
-            lookahead: pace.moves * (2000.0 + in_search),
+            search: pace.moves * (descent + in_search * pace.tail),
+            lookahead: pace.moves * (2000.0 + 4.0 * in_search),
             rollouts: pace.turns * pace.tail * (in_batch + listing),
             playout: 2.0 * pace.tail * (in_batch + listing),
         }

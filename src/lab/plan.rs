@@ -117,10 +117,7 @@ impl Plan {
             .then(|| Budget::derive(game, start, options.effort, progress))
             .transpose()?;
         let iterations = options.iterations.or(budget.and_then(|budget| budget.iterations));
-        let usual_players = match (iterations, budget.and_then(|budget| budget.depth)) {
-            (None, Some(depth)) => format!("alphabeta:depth={depth}"),
-            _ => player_name(iterations.unwrap_or(0)),
-        };
+        let usual_players = budget.map(|budget| budget.players(iterations)).unwrap_or_default();
         let players = players.map_or_else(|| pair(game, &usual_players), Ok)?;
         let quick = policies(&players).is_some();
         let rollout_players =
@@ -185,11 +182,14 @@ impl Plan {
             self.give_up(&[Group::Balance, Group::Skill, Group::Mirror], TOO_COSTLY);
             return Ok(());
         };
-        let games = budget.games.min(self.method.games);
+        // Players that do not search get more games than the budget has for those that do.
+        let most = if policies(&self.players).is_some() { budget.games } else { u64::MAX };
+        let games = self.method.games.min(most);
         let duels = (games / 6).max(2) * 2;
         let cost = |[a, b]: Contest| budget.cost.search * (a + b + 2) as f64 / 2.0;
         if self.method.metrics.has(Group::Skill) {
-            self.tasks.extend(skill_contests(top).flat_map(|contest| cut(Job::Contest(contest), duels, cost(contest))));
+            let matches = skill_contests(top, duels);
+            self.tasks.extend(matches.flat_map(|(contest, games)| cut(Job::Contest(contest), games, cost(contest))));
         }
         if self.method.metrics.has(Group::Balance) {
             let strongest = pair(&self.game, &player_name(top))?.map(|player| player.name());

@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 
 /// What became of the variants, in sentences.
 fn funnel(invention: &Invention) -> Vec<String> {
-    let Invention { family, size, screened, rough, close, winners, .. } = invention;
-    let [screened, rough, close] = [screened, rough, close].map(|&number| count(number as u64));
+    let Invention { family, size, screened, survivors, winners, .. } = invention;
+    let screened = count(*screened as u64);
+    let survivors = survivors.iter().map(|&number| count(number as u64)).collect::<Vec<_>>().join(", then ");
     let size = if *size == u64::MAX { "countless".into() } else { count(*size) };
     let dropped = invention.dropped.iter().map(|(flaw, &number)| (flaw.as_str(), number));
     let dropped = dropped.chain([("failed", winners.failures.len())]).filter(|&(_, number)| number > 0);
@@ -23,7 +24,7 @@ fn funnel(invention: &Invention) -> Vec<String> {
     let mut lines = vec![format!("Screened {screened} of the {size} variants of {family}.")];
     lines.extend((!required.is_empty()).then(|| format!("Required: {}.", required.join(", "))));
     lines.extend((!dropped.is_empty()).then(|| format!("Dropped: {}.", dropped.join(", "))));
-    lines.push(format!("Measured {rough} roughly, {close} closely, and {finalists} in full on a fresh seed."));
+    lines.push(format!("Measured ever more closely: {survivors}, and {finalists} in full on a fresh seed."));
     lines.extend(invention.unconfirmed.iter().map(|it| format!("Not confirmed ({}): {}.", it.label, it.error)));
     lines
 }

@@ -1,4 +1,4 @@
-//! The search: screen, measure roughly, look closer at the best, and breed the next variants from those.
+//! The search: screen, measure roughly, look closer at the best and breed from them, and at last race the best of all.
 //!
 //! A large search is several independent ones, so that shards need not talk to each other.
 
@@ -14,7 +14,9 @@ const ISLAND: usize = 250;
 /// The share of an island's variants that it has screened after each round, in fifths. The first round is random.
 const ROUNDS: [usize; 4] = [2, 3, 4, 5];
 /// In each round, one variant is looked at closely for every so many that the island screens in all.
-const PROMOTED: usize = 40;
+const PROMOTED: usize = 32;
+/// The same, for the heat and the semifinal.
+const RACED: [usize; 2] = [16, 50];
 /// The best so many are parents.
 const PARENTS: usize = 5;
 /// After so many children that were seen before, a variant is drawn at random.
@@ -27,17 +29,38 @@ pub(super) struct Survey {
     pub flawed: BTreeMap<Member, &'static str>,
     /// With the stage that failed, and its error.
     pub failed: BTreeMap<Member, (Stage, String)>,
-    pub rough: BTreeMap<Member, Promise>,
-    pub close: BTreeMap<Member, Promise>,
+    /// What each stage found of the variants that it found sound, pooled with the stages before it.
+    promises: BTreeMap<Stage, BTreeMap<Member, Promise>>,
     /// The stages that some variant got through without an error.
     pub passed: BTreeSet<Stage>,
 }
 
-/// The members with a promise, the best first.
-pub(super) fn ranked<'a>(promises: impl IntoIterator<Item = (&'a Member, &'a Promise)>) -> Vec<&'a Member> {
-    let mut all: Vec<_> = promises.into_iter().collect();
-    all.sort_by(|(_, a), (_, b)| a.order(b));
-    all.into_iter().map(|(member, _)| member).collect()
+impl Survey {
+    /// How many variants a stage found sound.
+    pub fn survivors(&self, stage: Stage) -> usize {
+        self.promises.get(&stage).map_or(0, BTreeMap::len)
+    }
+
+    /// The survivors of a stage that no later one has dropped, the best first.
+    fn ranked(&self, stage: Stage) -> Vec<&Member> {
+        let is_in = |member: &Member| !self.flawed.contains_key(member) && !self.failed.contains_key(member);
+        let mut all: Vec<_> = self.promises.get(&stage).into_iter().flatten().filter(|it| is_in(it.0)).collect();
+        all.sort_by(|(_, a), (_, b)| a.order(b));
+        all.into_iter().map(|(member, _)| member).collect()
+    }
+
+    /// The variants that were measured closely: first by how far they came, and then by their promise.
+    pub fn finalists(&self) -> Vec<Member> {
+        let mut seen = BTreeSet::new();
+        let all = Stage::RANKING[1..].iter().rev().flat_map(|&stage| self.ranked(stage));
+        all.filter(|member| seen.insert(*member)).cloned().collect()
+    }
+
+    fn note(&mut self, member: Member, stage: Stage, promise: Promise) {
+        let earlier = self.promises.range(..stage).next_back().and_then(|(_, promises)| promises.get(&member));
+        let pooled = earlier.map_or(promise, |earlier| promise.pooled(earlier));
+        self.promises.entry(stage).or_default().insert(member, pooled);
+    }
 }
 
 /// One independent search. It reads nothing that another has found.
@@ -53,15 +76,14 @@ struct Island {
 impl Island {
     /// New variants, until so many fifths of its budget are screened.
     fn propose(&mut self, family: &Family, fifths: usize) -> Vec<Member> {
-        let Survey { screened, close, .. } = &mut self.survey;
-        let (parents, mut new) = (ranked(close.iter()), Vec::new());
-        let (parents, rng) = (&parents[..parents.len().min(PARENTS)], &mut self.rng);
-        let mut repeats = 0;
+        let parents: Vec<Member> = self.survey.ranked(Stage::Close).into_iter().take(PARENTS).cloned().collect();
+        let (screened, rng) = (&mut self.survey.screened, &mut self.rng);
+        let (mut new, mut repeats) = (Vec::new(), 0);
         while screened.len() < (self.budget * fifths).div_ceil(5) {
             let member = match &self.listed {
                 Some(listed) => listed[screened.len()].clone(),
                 None if parents.is_empty() || repeats >= PATIENCE => family.draw(rng),
-                None => family.breed([*rng.choose(parents), *rng.choose(parents)], rng),
+                None => family.breed([rng.choose(&parents), rng.choose(&parents)], rng),
             };
             repeats += 1;
             if screened.insert(member.clone()) {
@@ -74,8 +96,8 @@ impl Island {
 
     /// The best of those that have not been looked at closely.
     fn promote(&mut self, least: usize) -> Vec<Member> {
-        let waiting = ranked(self.survey.rough.iter().filter(|(member, _)| !self.promoted.contains(*member)));
-        let best: Vec<Member> = waiting.into_iter().take(self.budget.div_ceil(PROMOTED).max(least)).cloned().collect();
+        let waiting = self.survey.ranked(Stage::Rough).into_iter().filter(|member| !self.promoted.contains(*member));
+        let best: Vec<Member> = waiting.take(self.budget.div_ceil(PROMOTED).max(least)).cloned().collect();
         self.promoted.extend(best.iter().cloned());
         best
     }
@@ -107,7 +129,7 @@ impl Search {
         runner: &Runner,
     ) -> Result<Survey> {
         let all = self.islands(family, study.options.seed);
-        let least = self.keep.div_ceil(2 * all.len());
+        let wanted = self.keep.div_ceil(all.len());
         let mut islands: Vec<Island> =
             all.into_iter().enumerate().filter_map(|(index, island)| chosen(index).then_some(island)).collect();
         // Each member goes with the index of its island. Those that are sound come back.
@@ -117,13 +139,12 @@ impl Search {
             for ((index, member), result) in members.into_iter().zip(results) {
                 let survey = &mut islands[index].survey;
                 survey.passed.extend(result.is_ok().then_some(stage));
-                match result.map(|evaluation| (flaw(&evaluation, stage), self.promise(&evaluation))) {
+                match result.map(|evaluation| (flaw(&evaluation, stage), self.promise(&evaluation, stage))) {
                     Err(error) => _ = survey.failed.insert(member, (stage, error)),
                     Ok((Some(flaw), _)) => _ = survey.flawed.insert(member, flaw),
                     Ok(_) if stage == Stage::Screen => sound.push((index, member)),
                     Ok((None, None)) => _ = survey.flawed.insert(member, "without the figure"),
-                    Ok((None, Some(promise))) if stage == Stage::Rough => _ = survey.rough.insert(member, promise),
-                    Ok((None, Some(promise))) => _ = survey.close.insert(member, promise),
+                    Ok((None, Some(promise))) => survey.note(member, stage, promise),
                 }
             }
             Ok(sound)
@@ -132,15 +153,24 @@ impl Search {
             let new = from_each(&mut islands, |island| island.propose(family, fifths));
             let sound = measure(&mut islands, new, Stage::Screen)?;
             measure(&mut islands, sound, Stage::Rough)?;
-            let best = from_each(&mut islands, |island| island.promote(least));
+            let best = from_each(&mut islands, |island| island.promote(wanted.div_ceil(2)));
             measure(&mut islands, best, Stage::Close)?;
+        }
+        for (stages, share) in Stage::RANKING[1..].windows(2).zip(RACED) {
+            let best = from_each(&mut islands, |island| {
+                let places = island.budget.div_ceil(share).max(wanted);
+                island.survey.ranked(stages[0]).into_iter().take(places).cloned().collect()
+            });
+            measure(&mut islands, best, stages[1])?;
         }
         Ok(islands.into_iter().fold(Survey::default(), |mut pool, Island { survey, .. }| {
             pool.screened.extend(survey.screened);
             pool.flawed.extend(survey.flawed);
             pool.failed.extend(survey.failed);
-            pool.rough.extend(survey.rough);
-            pool.close.extend(survey.close);
+            survey
+                .promises
+                .into_iter()
+                .for_each(|(stage, found)| pool.promises.entry(stage).or_default().extend(found));
             pool.passed.extend(survey.passed);
             pool
         }))

@@ -11,7 +11,7 @@ use super::study::{Failure, Runner, Start, Study};
 use super::{Comparison, Evaluation};
 use crate::language::standalone_variant;
 use crate::{Error, Result, Source, limits};
-use explore::{Survey, ranked};
+use explore::Survey;
 use family::{Family, Member, stem};
 use serde::{Deserialize, Serialize};
 use stage::{Stage, flaw};
@@ -60,10 +60,8 @@ pub struct Invention {
     pub screened: usize,
     /// How many of them were dropped for each flaw.
     pub dropped: BTreeMap<String, usize>,
-    /// How many were measured roughly and found sound.
-    pub rough: usize,
-    /// How many were measured closely and found sound.
-    pub close: usize,
+    /// How many each stage after the screen measured and found sound. Each stage is dearer than the last.
+    pub survivors: Vec<usize>,
     /// The finalists whose fresh figures showed a flaw or broke a constraint.
     pub unconfirmed: Vec<Failure>,
     /// The winners on a fresh seed, best first, and the variants that failed.
@@ -114,10 +112,11 @@ impl Search {
     pub(super) fn run(&self, source: &Source, study: &Study, runner: &Runner) -> Result<Invention> {
         self.check()?;
         let family = Family::of(source)?;
-        let Survey { screened, flawed, mut failed, rough, close, passed } =
-            self.survey(&family, study, |_| true, runner)?;
+        let survey = self.survey(&family, study, |_| true, runner)?;
+        let (finalists, survivors) = (survey.finalists(), Stage::RANKING.map(|stage| survey.survivors(stage)).into());
+        let Survey { screened, flawed, mut failed, passed, .. } = survey;
 
-        let mut finalists = ranked(&close).into_iter().take(TRIES * self.keep);
+        let mut finalists = finalists.iter().take(TRIES * self.keep);
         let (mut winners, mut unconfirmed) = (Vec::new(), Vec::new());
         loop {
             let next: Vec<&Member> = finalists.by_ref().take(self.keep - winners.len()).collect();
@@ -154,8 +153,7 @@ impl Search {
             require: self.require.clone(),
             screened: screened.len(),
             dropped,
-            rough: rough.len(),
-            close: close.len(),
+            survivors,
             unconfirmed,
             winners,
         })

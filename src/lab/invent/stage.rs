@@ -9,6 +9,8 @@ use std::cmp::Ordering;
 /// The search of the winners' players, unless the options set it. All variants get the same, so that they compare.
 const ITERATIONS: u64 = 256;
 const SCREENING_GAMES: u64 = 64;
+/// Rollouts a turn before the final.
+const ROLLOUTS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
@@ -18,8 +20,37 @@ pub(super) enum Stage {
     Rough,
     /// More games between better players.
     Close,
+    /// Games between the winners' own players, since weaker ones do not show which of two sound variants is better.
+    Heat,
+    /// Three times as many of those.
+    Semifinal,
     /// The evaluation that the options ask for, on a seed that no other stage uses.
     Final,
+}
+
+/// How a stage between the screen and the final measures.
+struct Size {
+    /// Its players get the winners' iterations over this.
+    divisor: u64,
+    games: f64,
+    /// For the sizes that the budget decides.
+    effort: f64,
+}
+
+impl Stage {
+    /// Those that give a promise, in order.
+    pub const RANKING: [Stage; 4] = [Stage::Rough, Stage::Close, Stage::Heat, Stage::Semifinal];
+
+    fn size(self) -> Option<Size> {
+        let (divisor, games, effort) = match self {
+            Stage::Screen | Stage::Final => return None,
+            Stage::Rough => (16, 12.0, 0.002),
+            Stage::Close => (4, 36.0, 0.1),
+            Stage::Heat => (1, 48.0, 0.1),
+            Stage::Semifinal => (1, 144.0, 0.3),
+        };
+        Some(Size { divisor, games, effort })
+    }
 }
 
 impl Search {
@@ -39,27 +70,26 @@ impl Search {
         let asked = &study.options;
         let (iterations, seed) =
             (asked.iterations.unwrap_or(ITERATIONS), Rng::new(asked.seed).stream(stage as u64).next_u64());
-        let lesser = |divisor: u64, games: f64, rollouts: u64, effort: f64| Options {
+        let lesser = |Size { divisor, games, effort }| Options {
             seed,
             iterations: Some((iterations / divisor).max(16)),
             games: Some(((games * asked.effort.sqrt()) as u64).max(8).min(asked.games.unwrap_or(u64::MAX))),
             rollouts: Some(Rollouts::Count(
-                asked.rollouts.and_then(Rollouts::count).map_or(rollouts, |it| it.min(rollouts)),
+                asked.rollouts.and_then(Rollouts::count).map_or(ROLLOUTS, |it| it.min(ROLLOUTS)),
             )),
             metrics: Some(needed.clone()),
             effort: asked.effort * effort,
             ..asked.clone()
         };
-        let options = match stage {
-            Stage::Screen => {
+        let options = match stage.size() {
+            Some(size) => lesser(size),
+            None if stage == Stage::Screen => {
                 needs.clear();
                 let (players, games) = (Some("random".into()), Some(SCREENING_GAMES));
                 let (rollouts, metrics) = (Some(Rollouts::Count(0)), Some(Metrics(plain.into())));
                 Options { seed, players, games, rollouts, metrics, ..Options::default() }
             }
-            Stage::Rough => lesser(16, 12.0, 16, 0.002),
-            Stage::Close => lesser(4, 48.0, 16, 0.1),
-            Stage::Final => {
+            None => {
                 let mut metrics = asked.metrics.clone().unwrap_or_else(Metrics::all);
                 metrics.0.extend(&needed.0);
                 Options { iterations: Some(iterations), metrics: Some(metrics), ..asked.clone() }
@@ -68,8 +98,9 @@ impl Search {
         Ok(Trial { source, start: Search::start(study), options, needs })
     }
 
-    /// How good a rough evaluation looks. `None` if it lacks the figure.
-    pub(super) fn promise(&self, evaluation: &Evaluation) -> Option<Promise> {
+    /// How good a stage's evaluation looks. `None` if it lacks the figure.
+    pub(super) fn promise(&self, evaluation: &Evaluation, stage: Stage) -> Option<Promise> {
+        let Size { divisor, games, .. } = stage.size()?;
         let (figure, lowest) = self.ranking().ok()?;
         let value = match &evaluation.ingredients {
             // One unlucky match of four games would sink a harmonic mean, so each ingredient counts at the middle of
@@ -81,7 +112,7 @@ impl Search {
             _ => (figure.read)(evaluation)?.mean,
         };
         let miss = self.require.iter().map(|constraint| constraint.miss(evaluation)).sum();
-        Some(Promise { miss, value: if lowest { -value } else { value } })
+        Some(Promise { miss, value: if lowest { -value } else { value }, evidence: games / divisor as f64 })
     }
 }
 
@@ -90,9 +121,18 @@ impl Search {
 pub(super) struct Promise {
     miss: f64,
     value: f64,
+    /// The games behind it, where those of weaker players count for less.
+    evidence: f64,
 }
 
 impl Promise {
+    /// Two stages' findings as one.
+    pub fn pooled(self, other: &Promise) -> Promise {
+        let evidence = self.evidence + other.evidence;
+        let mean = |ours: f64, theirs: f64| (ours * self.evidence + theirs * other.evidence) / evidence;
+        Promise { miss: mean(self.miss, other.miss), value: mean(self.value, other.value), evidence }
+    }
+
     /// The better comes first.
     pub fn order(&self, other: &Promise) -> Ordering {
         self.miss.total_cmp(&other.miss).then(other.value.total_cmp(&self.value))

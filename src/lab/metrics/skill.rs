@@ -43,9 +43,10 @@ fn rungs(top: u64) -> [Contest; 3] {
     [top / 4, top / 2, top].map(|iterations| [iterations, iterations / 2])
 }
 
-/// The matches that [`skill`] reads.
-pub(in crate::lab) fn skill_contests(top: u64) -> impl Iterator<Item = Contest> {
-    [[top, 0], [top, top / 8]].into_iter().chain(rungs(top))
+/// The matches that [`skill`] reads, with their games. The one against weak search is the least sure part of
+/// `interest`, and gets twice as many.
+pub(in crate::lab) fn skill_contests(top: u64, games: u64) -> impl Iterator<Item = (Contest, u64)> {
+    [([top, 0], games), ([top, top / 8], 2 * games)].into_iter().chain(rungs(top).map(|rung| (rung, games)))
 }
 
 /// The self-play that [`balance`] reads.
