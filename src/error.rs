@@ -25,11 +25,14 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Error {
+    /// An [`Error::Input`], such as a player or a predictor of your own returns when it cannot go on.
+    pub fn new(message: impl Into<String>) -> Error {
         Error::Input { message: message.into(), help: None }
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> Error {
+    /// Gives an [`Error::Input`] its remedy. Other errors stay as they are.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Error {
         match self {
             Error::Input { message, .. } => Error::Input { message, help: Some(help.into()) },
             other => other,

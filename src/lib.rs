@@ -1,8 +1,21 @@
 //! Describe a board game in a short TOML file, and measure how interesting it is.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | load a game and step through its positions | [`Game`], [`Source`] |
+//! | use or write a player | [`players`] |
+//! | evaluate a game | [`lab::evaluate`], [`lab::Plan`] |
+//! | compare or invent variants | [`lab::study`] |
+//! | play a match | [`lab::Match`] |
+//! | solve a position | [`players::solver`] |
+//! | read records, and predict their moves | [`records`], [`lab::entropy`] |
+//! | draw boards and results | [`report`] |
+//!
+//! Later releases may add fields, variants and defaulted methods. [`Seat`], [`Colour`], [`Node`], [`Outcome`] and
+//! [`Step`] are complete, so they can be matched without a wildcard. The wording of messages and reports may change.
 
 mod board;
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 mod engine;
 mod error;
 mod files;
@@ -13,6 +26,8 @@ pub mod players;
 mod progress;
 pub mod records;
 pub mod report;
+#[doc(hidden)]
+pub mod unstable;
 mod web;
 
 pub use board::{Board, Cell, CellSet, Colour, Tiling};

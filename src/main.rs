@@ -1,5 +1,5 @@
 //! The `gamelab` command.
 
 fn main() -> std::process::ExitCode {
-    gamelab::cli::main()
+    gamelab::unstable::main()
 }

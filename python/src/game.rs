@@ -162,7 +162,7 @@ impl Game {
     }
 
     fn _actions(&self) -> Vec<String> {
-        self.rules.actions()
+        gamelab::unstable::actions(&self.rules)
     }
 
     #[staticmethod]

@@ -53,7 +53,7 @@ impl Entrant {
 pub fn with_guests<T>(
     seating: &Seating,
     call: &Call,
-    work: impl FnOnce(Option<gamelab::lab::study::Guests>) -> T,
+    work: impl FnOnce(Option<gamelab::unstable::Guests>) -> T,
 ) -> T {
     let seat = |game: &gamelab::Game| {
         let pair = |[first, second]: &[Entrant; 2]| {

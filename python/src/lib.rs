@@ -23,7 +23,7 @@ mod _native {
     use super::studies::{lineup, render, run_study, run_work, save, source};
 
     #[pymodule_export]
-    const MOVE_CAP: u32 = gamelab::Game::MOVE_CAP;
+    const MOVE_CAP: u32 = gamelab::unstable::MOVE_CAP;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -231,7 +231,7 @@ impl Position {
 
     /// Each legal move, in the order of `legal_moves`, as indices into `Game._actions()`.
     fn _spellings(&self, seat: usize) -> PyResult<Vec<Vec<usize>>> {
-        Ok(self.moves(Some(seat))?.into_iter().map(|chosen| self.game.rules.spell(chosen)).collect())
+        Ok(self.moves(Some(seat))?.into_iter().map(|chosen| gamelab::unstable::spell(&self.game.rules, chosen)).collect())
     }
 
     /// The text and the steps that give this position back, its history included.

@@ -5,7 +5,8 @@ use crate::game::{Game, with_settings};
 use crate::guests::{Seating, with_guests};
 use crate::running::Call;
 use gamelab::lab::Sweep;
-use gamelab::lab::study::{Aim, Answer, Checkpoint, Conclusion, Executor, Lineup, Runner, Study, Work};
+use gamelab::lab::study::{Aim, Checkpoint, Conclusion, Lineup, Study};
+use gamelab::unstable::{self, Answer, Executor, Work};
 use gamelab::{Diagnostics, Result, Source, report};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -87,8 +88,8 @@ pub fn run_study(
     to_json(&Call::run(py, threads, move |call| {
         let remote = remote.map(|(dispatcher, width)| Remote { dispatcher, width, call: call.clone() });
         with_guests(&seating, call, |guests| {
-            let mut runner = Runner::new(&call.progress);
-            (runner.guests, runner.executor) = (guests, remote.as_ref().map(|remote| remote as &dyn Executor));
+            let executor = remote.as_ref().map(|remote| remote as &dyn Executor);
+let mut runner = unstable::runner(&call.progress, guests, executor);
             if let Some(path) = checkpoint {
                 runner.keep_in(Checkpoint::open(&path)?);
             }

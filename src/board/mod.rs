@@ -62,7 +62,7 @@ struct Site {
     centre: (f64, f64),
 }
 
-/// The cells of a game and how they lie.
+/// The cells of a game and how they lie. Its methods may panic on a [`Cell`] of another board.
 #[derive(Clone, Debug)]
 pub struct Board {
     tiling: Tiling,

@@ -5,7 +5,7 @@ use super::{Game, Move, Pick};
 impl Game {
     /// The names of the actions that moves are spelled from: each cell, each option of a pick that is not a cell,
     /// each rule, and the swap if the game has one.
-    pub fn actions(&self) -> Vec<String> {
+    pub(crate) fn actions(&self) -> Vec<String> {
         let (board, description) = (self.board(), self.description());
         let cells = board.cells().iter().map(|cell| board.name(cell).to_owned());
         let rules = description.rules.iter().map(|rule| rule.name.clone());
@@ -13,7 +13,7 @@ impl Game {
     }
 
     /// A move as indices into [`Game::actions`]: its picks in order, and then its rule.
-    pub fn spell(&self, chosen: Move) -> Vec<usize> {
+    pub(crate) fn spell(&self, chosen: Move) -> Vec<usize> {
         let (cells, description) = (self.board().cells(), self.description());
         let picks = chosen.picks().map(|pick| match pick {
             Pick::Cell(cell) => cells.iter().take_while(|&other| other != cell).count(),

@@ -29,6 +29,9 @@ pub struct Chance {
 
 /// A game's rules, compiled. It is cheap to clone and can be shared between threads.
 ///
+/// A [`Position`], [`Move`] or [`Cell`] belongs to the game that made it. Given one of another game, or of this game
+/// with other parameters, any function of the library may panic or give a meaningless answer.
+///
 /// ```
 /// use gamelab::{Game, Seat};
 ///
@@ -88,9 +91,6 @@ fn throws(dice: &[Vec<(i64, f64)>]) -> (Vec<Chance>, Vec<Vec<i64>>) {
 }
 
 impl Game {
-    /// The number of moves at which a game is cut off, unless it is changed.
-    pub const MOVE_CAP: u32 = limits::MOVE_CAP;
-
     /// Compiles the game at a path, or the bundled game of a name.
     pub fn load(game: &str) -> Result<Game> {
         Game::compile(&Source::open(game)?)
@@ -125,7 +125,7 @@ impl Game {
 
     /// The same game on the plain evaluator: far slower, and the standard that the engine is tested against.
     #[must_use]
-    pub fn plain(&self) -> Game {
+    pub(crate) fn plain(&self) -> Game {
         Game { rules: self.fixed.plain.clone(), ..self.clone() }
     }
 

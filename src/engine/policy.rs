@@ -11,7 +11,8 @@ use std::collections::BTreeMap;
 pub enum Policy {
     /// Each legal move is equally likely.
     Random,
-    /// An index into [`Game::strategies`].
+    /// One of [`Game::strategies`], as [`Game::policy`] gives it.
+    #[non_exhaustive]
     Strategy(usize),
 }
 

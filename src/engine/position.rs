@@ -158,6 +158,8 @@ impl Position {
     }
 
     /// A hash of all that bears on the rest of the game, except earlier positions and the move cap.
+    ///
+    /// It may differ between releases, so store [`Game::position_text`](super::Game::position_text) instead.
     pub fn key(&self) -> u64 {
         let phase = match self.phase {
             Phase::Roll(colour) => colour.index(),

@@ -70,7 +70,7 @@ impl Rng {
         (self.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
-    /// An index, drawn in proportion to its weight.
+    /// An index, drawn in proportion to its weight. It is 0 if no weight is above 0.
     pub fn weighted(&mut self, weights: &[f64]) -> usize {
         let mut rest = self.unit() * weights.iter().sum::<f64>();
         let drawn = weights.iter().position(|weight| {
@@ -80,7 +80,10 @@ impl Rng {
         drawn.or_else(|| weights.iter().rposition(|weight| *weight > 0.0)).unwrap_or(0)
     }
 
-    /// One of the items, of which there must be some.
+    /// One of the items, each as likely.
+    ///
+    /// # Panics
+    /// If there is none.
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.below(items.len())]
     }

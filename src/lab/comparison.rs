@@ -12,6 +12,8 @@ const RISK: f64 = 0.05;
 const RANKINGS: [&str; 4] = ["interest", "uncertainty.late_drop", "outcomes.first", "length.moves"];
 
 /// Variants side by side. Its JSON is that of `gamelab compare`. Variants are referred to by their index.
+///
+/// Showing one whose lists have been changed so that they no longer agree may panic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -87,7 +89,7 @@ impl Comparison {
     }
 
     /// Checks, before any work is done, that an experiment will measure the figure to rank by.
-    pub fn check_ranking(by: &str, method: &Method) -> Result<()> {
+    pub(crate) fn check_ranking(by: &str, method: &Method) -> Result<()> {
         let (figure, _) = ranking(by)?;
         if method.metrics.has(figure.group) {
             return Ok(());

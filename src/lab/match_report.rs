@@ -1,7 +1,9 @@
 //! What a match found, as plain data.
 
 use super::Estimate;
+use crate::language::Setting;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// What a match found. Lists with an entry for each player are in the order that the players were given.
 #[derive(Clone, Debug, Serialize)]
@@ -10,7 +12,7 @@ pub struct MatchReport {
     /// The game's name.
     pub name: String,
     /// The value of each of its parameters.
-    pub params: serde_json::Map<String, serde_json::Value>,
+    pub params: BTreeMap<String, Setting>,
     /// The seed.
     pub seed: u64,
     /// The players' names.

@@ -160,7 +160,7 @@ impl<'a> Match<'a> {
         let parameters = self.game.parameters().iter();
         MatchReport {
             name: self.game.name().into(),
-            params: parameters.map(|parameter| (parameter.name.clone(), serde_json::json!(parameter.value))).collect(),
+            params: parameters.map(|parameter| (parameter.name.clone(), parameter.value.clone())).collect(),
             seed: self.seed,
             players: standings.iter().map(|standing| standing.player.clone()).collect(),
             games: self.games * pairings.len() as u64,

@@ -1,6 +1,7 @@
 //! Experiments, metrics and statistics. This layer returns plain data and does not know how it is shown.
 //!
-//! [`evaluate`] measures one game. It is a [`Plan`] run as a single shard.
+//! [`evaluate`] measures one game, and a [`study`] compares or invents variants. Their results can be read back through
+//! serde by every later release.
 
 mod bench;
 mod budget;
@@ -20,7 +21,7 @@ mod match_report;
 mod matches;
 mod metrics;
 mod options;
-mod part;
+pub(crate) mod part;
 mod perft;
 mod plan;
 pub(crate) mod statistics;
@@ -42,18 +43,18 @@ pub use metrics::{
     Branching, Drama, FirstMove, Length, Mirror, Openings, Outcomes, Rung, Skill, Strength, Uncertainty,
 };
 pub use options::{Group, Metrics, Options, Rollouts};
-pub use part::Part;
 pub use perft::perft;
 pub use plan::Plan;
 pub use statistics::Estimate;
-pub use variants::{Sweep, Variant, variants};
+pub use variants::Sweep;
+pub(crate) use variants::{Variant, variants};
 
 use crate::engine::{Game, Policy};
 use crate::players::Player;
 use crate::{Progress, Result};
 use std::sync::Arc;
 
-/// Measures a game from its start, on all threads. [`Plan`] offers another start, progress, shards and own players.
+/// Measures a game from its start, on all threads. [`Plan`] offers another start, progress and own players.
 ///
 /// ```
 /// use gamelab::{Game, lab};

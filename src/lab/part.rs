@@ -24,16 +24,9 @@ pub struct Part {
     exact: Option<super::exact::Curve>,
 }
 
-impl Part {
-    /// Which shard this is, counted from 0, and of how many.
-    pub fn shard(&self) -> (usize, usize) {
-        (self.shard, self.shards)
-    }
-}
-
 impl Plan {
     /// A hash of everything that the result depends on. Players of your own count by their names.
-    pub fn fingerprint(&self) -> String {
+    fn fingerprint(&self) -> String {
         let start = (self.start.key(), self.start.history_key(), self.start.moves_made());
         let facts = (self.game.source().fingerprint(), start, &self.method, &self.weights, &self.tasks);
         let bytes = serde_json::to_vec(&facts).unwrap_or_default();
@@ -46,7 +39,7 @@ impl Plan {
     }
 
     /// Does one of `shards` nearly equal shares of the work, counted from 0, on all threads.
-    pub fn run_shard(&self, shard: usize, shards: usize, progress: &Progress) -> Result<Part> {
+    pub(crate) fn run_shard(&self, shard: usize, shards: usize, progress: &Progress) -> Result<Part> {
         if shard >= shards {
             return Err(Error::new(format!("there is no shard {} of {shards}", shard.saturating_add(1))));
         }
@@ -97,7 +90,7 @@ impl Plan {
     }
 
     /// Joins the parts of all shards, in any order. The result is the same for any number of shards.
-    pub fn finish(&self, mut parts: Vec<Part>) -> Result<Evaluation> {
+    pub(crate) fn finish(&self, mut parts: Vec<Part>) -> Result<Evaluation> {
         self.check(&mut parts)?;
         let (exact, shards) = (parts[0].exact.take(), parts.len());
         let mut parts: Vec<_> = parts.into_iter().map(|part| part.pieces.into_iter()).collect();

@@ -18,7 +18,7 @@ const SEARCHED_ROLLOUTS: u64 = 32;
 const TOO_COSTLY: &str =
     "playing this game out costs more than the budget allows; raise --effort, or give --iterations and --rollouts";
 
-/// An evaluation that is ready to run, whole or in shards.
+/// An evaluation that is ready to run.
 ///
 /// The same game, start and options give the same plan on every machine.
 ///
@@ -29,8 +29,7 @@ const TOO_COSTLY: &str =
 /// let mut options = lab::Options::default();
 /// options.rollouts = Some(lab::Rollouts::Count(0));
 /// let plan = lab::Plan::new(&game, &game.start(), &options, &progress)?;
-/// let parts = vec![plan.run_shard(1, 2, &progress)?, plan.run_shard(0, 2, &progress)?];
-/// assert_eq!(plan.finish(parts)?, plan.run(&progress)?);
+/// assert_eq!(plan.run(&progress)?.method, *plan.method());
 /// # Ok::<(), gamelab::Error>(())
 /// ```
 pub struct Plan {

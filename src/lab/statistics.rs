@@ -13,6 +13,7 @@ pub(crate) const Z: f64 = 1.959_963_984_540_054;
 /// assert!(wins.low > 0.5 && wins.contains(0.75));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Estimate {
     /// The best single value.
     pub mean: f64,
@@ -24,7 +25,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// A share of trials, with Wilson's interval. `None` without trials.
-    pub fn share(successes: u64, trials: u64) -> Option<Estimate> {
+    pub(crate) fn share(successes: u64, trials: u64) -> Option<Estimate> {
         (trials > 0).then(|| {
             let (count, mean) = (trials as f64, successes as f64 / trials as f64);
             let pull = Z * Z / count;
@@ -37,7 +38,7 @@ impl Estimate {
     /// Points a game, where a win is 1, a loss 0 and anything else a half. `None` without games.
     ///
     /// The interval is Agresti and Coull's, which adds about two wins and two losses, so it never has width 0.
-    pub fn score(wins: u64, losses: u64, others: u64) -> Option<Estimate> {
+    pub(crate) fn score(wins: u64, losses: u64, others: u64) -> Option<Estimate> {
         let (games, points) = ((wins + losses + others) as f64, wins as f64 + others as f64 / 2.0);
         (games > 0.0).then(|| {
             let (count, added) = (games + Z * Z, Z * Z / 2.0);
@@ -48,21 +49,22 @@ impl Estimate {
     }
 
     /// The mean of independent samples, with Student's interval. `None` for fewer than two.
-    pub fn of(samples: &[f64]) -> Option<Estimate> {
+    #[cfg(test)]
+    pub(crate) fn of(samples: &[f64]) -> Option<Estimate> {
         let mut moments = Moments::default();
         samples.iter().for_each(|&sample| moments.add(sample));
         moments.mean()
     }
 
     /// One sum over another, where each game gives a term of both. `None` for fewer than two games or a sum of 0.
-    pub fn ratio(numerators: &[f64], denominators: &[f64]) -> Option<Estimate> {
+    pub(crate) fn ratio(numerators: &[f64], denominators: &[f64]) -> Option<Estimate> {
         let mut pairs = Pairs::default();
         numerators.iter().zip(denominators).for_each(|(&x, &y)| pairs.add(x, y));
         pairs.ratio()
     }
 
     /// A value that is known without error.
-    pub fn exact(value: f64) -> Estimate {
+    pub(crate) fn exact(value: f64) -> Estimate {
         Estimate { mean: value, low: value, high: value }
     }
 

@@ -34,8 +34,7 @@ impl FromStr for Sweep {
 
 /// One game of a comparison.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Variant {
+pub(crate) struct Variant {
     /// The game, with its parameters set.
     pub source: Source,
     /// The values that set it apart, such as `p=0.5`.
@@ -58,7 +57,7 @@ impl Variant {
 /// Each game with each combination of the sweeps whose parameters it has. The last sweep varies fastest.
 ///
 /// A sweep of one value sets a parameter without showing in the labels.
-pub fn variants(games: &[Source], sweeps: &[Sweep]) -> Result<Vec<Variant>> {
+pub(crate) fn variants(games: &[Source], sweeps: &[Sweep]) -> Result<Vec<Variant>> {
     let names = |game: &Source| Ok(game.parameters()?.into_iter().map(|parameter| parameter.name).collect());
     let parameters: Vec<Vec<String>> = games.iter().map(names).collect::<Result<_>>()?;
     let mut known = parameters.concat();

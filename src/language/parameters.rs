@@ -28,6 +28,7 @@ pub enum Domain {
     /// Any value of its type.
     Any,
     /// Numbers between two ends.
+    #[non_exhaustive]
     Range {
         /// The lowest value.
         low: f64,

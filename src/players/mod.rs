@@ -37,6 +37,7 @@ use crate::engine::{Game, Move, Policy, Position, Rng, Seat};
 /// Something that chooses moves in the game that it was made for.
 ///
 /// One player may be in many games at once, on several threads, so a choice depends only on its arguments.
+/// `examples/own_player.rs` has one.
 pub trait Player: Send + Sync {
     /// The name in reports, such as `mcts:iterations=1000`.
     fn name(&self) -> String;
@@ -54,7 +55,8 @@ pub trait Player: Send + Sync {
         Ok(ranked)
     }
 
-    /// The engine's policy that plays just as this player does. With one, playouts take the fast path.
+    /// The engine's policy that plays just as this player does. With one, playouts take the fast path, and
+    /// what `choose` returns is trusted to be legal.
     fn policy(&self) -> Option<Policy> {
         None
     }

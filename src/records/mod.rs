@@ -30,12 +30,12 @@ pub use archive::{Archive, Problem};
 pub use record::{Fault, Record, read};
 pub use replay::Replay;
 pub use rulebook::Rulebook;
-pub use saver::Saver;
 pub use selection::Condition;
 
 pub(crate) use archive::Found;
 pub(crate) use record::{Entry, Notation};
 pub(crate) use rulebook::cause_of;
+pub(crate) use saver::Saver;
 pub(crate) use selection::{compare_values, property};
 pub(crate) use strength::Strength;
 pub(crate) use text::{decode_any, quote};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// Collects games for one file: SGF if its name ends in `.sgf`, and otherwise a move list.
 #[derive(Debug)]
-pub struct Saver {
+pub(crate) struct Saver {
     path: PathBuf,
     text: String,
 }

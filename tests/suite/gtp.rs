@@ -1,7 +1,6 @@
 //! The Go Text Protocol, on both of its sides.
 
 use crate::entropy::Folder;
-use gamelab::players::gtp::Reply;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -36,16 +35,6 @@ fn our_engine_plays_hex() {
     let replies = replies("hex --set swap=true --player alphabeta:depth=1", commands);
     assert!(["= b1", "= b2"].contains(&replies[6].as_str()), "{replies:?}");
     assert_eq!([&replies[..6], &replies[7..]].concat().join("|"), "=|=|=|=|=|=|= W+|= resign");
-}
-
-#[test]
-fn replies_are_read_from_bytes() {
-    let mut bytes = &b"\r\n=12 a1 3.5\r\nb2 1\r\n\r\n? no\n\n= cut"[..];
-    assert_eq!(Reply::read(&mut bytes).unwrap(), Some(Reply::Done("a1 3.5\nb2 1".into())));
-    assert_eq!(Reply::read(&mut bytes).unwrap(), Some(Reply::Refused("no".into())));
-    assert_eq!(Reply::read(&mut bytes).unwrap(), None);
-    assert!(Reply::read(&mut &b"\xff hello\n\n"[..]).is_err());
-    assert!(Reply::read(&mut std::io::BufReader::new(std::io::repeat(b'\n'))).is_err());
 }
 
 #[test]

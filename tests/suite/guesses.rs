@@ -1,7 +1,7 @@
 //! People's guesses from CSV.
 
 use crate::entropy::{Folder, assert_near, entropy};
-use gamelab::lab::entropy::Answers;
+use gamelab::unstable::check_answers;
 use serde_json::json;
 
 const ANSWERS: &str = "person,strength,record,move,guess1,guess2,guess3
@@ -65,11 +65,11 @@ fn files_read_as_spreadsheets_save_them() {
 
 #[test]
 fn bad_answers_are_named_by_line() {
-    let error = |rows: &str| Answers::from_bytes(format!("{ANSWERS}\n{rows}").as_bytes()).unwrap_err().to_string();
+    let error = |rows: &str| check_answers(format!("{ANSWERS}\n{rows}").as_bytes()).unwrap_err().to_string();
     assert_eq!(error("Di,1d,one,x,a1"), "line 8: the move `x` is not a move's number, from 1");
     assert_eq!(error("Ann,4d,one,1,a1"), "line 8: `Ann` answered this on line 2");
     assert_eq!(error("Ann,1k,one,2,a1"), "line 8: `Ann` is `1k` here and `4d` above");
-    assert!(Answers::from_bytes(b"a,b\n1,2").unwrap_err().to_string().starts_with("no row holds the columns' titles"));
+    assert!(check_answers(b"a,b\n1,2").unwrap_err().to_string().starts_with("no row holds the columns' titles"));
 
     let report = folder(format!("{ANSWERS}Di,1d,two,1,a1\nDi,1d,one,2,b2,a3")).json(COMMAND);
     assert_eq!(report["problems"][0]["cause"], "line 7: no record `two` has a move 1");

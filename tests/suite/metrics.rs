@@ -1,7 +1,8 @@
 //! The figures of an evaluation against known values, and plans cut into shards.
 
 use crate::support::{game, game_from};
-use gamelab::lab::{self, Estimate, Evaluation, Group, Options, Part, Plan};
+use gamelab::lab::{self, Estimate, Evaluation, Group, Options, Plan};
+use gamelab::unstable::{Part, join_parts, run_part};
 use gamelab::{Error, Game, Progress};
 use serde_json::{Value, json};
 use std::f64::consts::LN_2;
@@ -232,11 +233,11 @@ fn shards_merge_into_the_whole_through_json() {
     let whole = plan.run(&progress).unwrap();
     assert!(progress.done() == progress.total() && progress.done() > 0);
     let stored = |shard: usize, shards: usize| -> Part {
-        serde_json::from_str(&serde_json::to_string(&plan.run_shard(shard, shards, &progress).unwrap()).unwrap())
+        serde_json::from_str(&serde_json::to_string(&run_part(&plan, shard, shards, &progress).unwrap()).unwrap())
             .unwrap()
     };
     for shards in [3, 200] {
-        assert_eq!(plan.finish((0..shards).rev().map(|shard| stored(shard, shards)).collect()).unwrap(), whole);
+        assert_eq!(join_parts(&plan, (0..shards).rev().map(|shard| stored(shard, shards)).collect()).unwrap(), whole);
     }
     assert_eq!(serde_json::from_str::<Evaluation>(&serde_json::to_string(&whole).unwrap()).unwrap(), whole);
 }
@@ -246,8 +247,8 @@ fn wrong_sets_of_shards_are_refused_by_name() {
     let seeded =
         |seed: u64| plan(&game("tictactoe", ""), json!({"players": "random", "games": 9, "rollouts": 0, "seed": seed}));
     let part =
-        |seed: u64, shard: usize, shards: usize| seeded(seed).run_shard(shard, shards, &Progress::default()).unwrap();
-    let refusal = |parts: Vec<Part>| seeded(1).finish(parts).unwrap_err().to_string();
+        |seed: u64, shard: usize, shards: usize| run_part(&seeded(seed), shard, shards, &Progress::default()).unwrap();
+    let refusal = |parts: Vec<Part>| join_parts(&seeded(1), parts).unwrap_err().to_string();
     assert_eq!(refusal(vec![]), "shard 1/1 is missing");
     assert_eq!(refusal(vec![part(1, 0, 3), part(1, 2, 3)]), "shard 2/3 is missing");
     assert_eq!(refusal(vec![part(1, 0, 2), part(1, 1, 2), part(1, 1, 2)]), "shard 2/2 is given twice");

@@ -11,7 +11,7 @@ const MOVE: [&str; 3] = ["move", "movenumber", "moveno"];
 
 /// The answers to a questionnaire: who guessed what at which move of which record.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Answers {
+pub(crate) struct Answers {
     pub(super) rows: Vec<Answer>,
     /// Each person's strength, as written; empty if it is not given.
     pub(super) strengths: BTreeMap<String, String>,

@@ -50,17 +50,26 @@ pub struct Figures {
 /// The interval of each figure of the same name in [`Figures`]. One game gives none.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Intervals {
+    /// Of [`Figures::entropy`].
     pub entropy: Option<Estimate>,
+    /// Of [`Figures::entropy_top5`].
     pub entropy_top5: Option<Estimate>,
+    /// Of [`Figures::top1`].
     pub top1: Option<Estimate>,
+    /// Of [`Figures::top5`].
     pub top5: Option<Estimate>,
+    /// Of [`Figures::mean_rank`].
     pub mean_rank: Option<Estimate>,
+    /// Of [`Figures::mean_log_evidence`].
     pub mean_log_evidence: Option<Estimate>,
+    /// Of [`Figures::branching_factor`].
     pub branching_factor: Option<Estimate>,
+    /// Of [`Figures::legal_moves`].
     pub legal_moves: Option<Estimate>,
+    /// Of [`Figures::length`].
     pub length: Option<Estimate>,
+    /// Of [`Figures::complexity`].
     pub complexity: Option<Estimate>,
 }
 

@@ -15,8 +15,7 @@ use std::path::Path;
 
 /// How to count people's answers.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Questionnaire {
+pub(crate) struct Questionnaire {
     /// The answers.
     pub answers: Answers,
     /// What problems call the answers' file.
@@ -29,8 +28,7 @@ pub struct Questionnaire {
 
 /// What the answers show.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GuessReport {
+pub(crate) struct GuessReport {
     /// Everyone together.
     #[serde(flatten)]
     pub overall: GuessFigures,
@@ -44,8 +42,7 @@ pub struct GuessReport {
 
 /// One group of people.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct GuessFigures {
+pub(crate) struct GuessFigures {
     /// Always `guesses`.
     pub predictor: String,
     /// The group's strength; `None` for everyone.

@@ -25,12 +25,12 @@ mod sample;
 mod study;
 mod walk;
 
-pub use answers::Answers;
 pub use figures::{Figures, Intervals};
-pub use guesses::{GuessFigures, GuessReport, Questionnaire};
-pub use patterns::{Patterns, Training, TrainingReport};
 pub use predictor::{Prediction, Predictor, Question, predictor};
-pub use ranks::decode;
 pub use study::{Report, Study};
 
+pub(crate) use answers::Answers;
+pub(crate) use guesses::{GuessFigures, GuessReport, Questionnaire};
+pub(crate) use patterns::{Patterns, Training};
 pub(crate) use predictor::EnginePredictor;
+pub(crate) use ranks::decode;

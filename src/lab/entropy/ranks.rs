@@ -33,7 +33,7 @@ pub(super) fn write(replay: &Replay, mut words: Vec<Vec<String>>, predictor: &st
 ///
 /// `predictor` is given the name of the predictor that made the ranks, and must return one that guesses as it did.
 /// A game that does not come out as it went in is an error.
-pub fn decode(
+pub(crate) fn decode(
     ranks: impl Read,
     rulebook: &Rulebook,
     progress: &Progress,

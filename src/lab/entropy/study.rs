@@ -29,7 +29,7 @@ pub struct Study {
     /// The seed of predictors that draw lots.
     pub seed: u64,
     /// Whether to keep the first predictor's ranks, in [`Report::ranks`].
-    pub keep_ranks: bool,
+    pub(crate) keep_ranks: bool,
 }
 
 /// What was measured.
@@ -47,7 +47,7 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The ranks, as [`decode`](super::decode) reads them.
     #[serde(skip)]
-    pub ranks: Option<String>,
+    pub(crate) ranks: Option<String>,
 }
 
 /// One game, scored.
@@ -154,9 +154,9 @@ impl Totals {
 }
 
 impl Study {
-    /// A study of all the games together.
+    /// A study of all the games together, with seed 1.
     pub fn new(predictors: Vec<Arc<dyn Predictor>>) -> Study {
-        Study { predictors, group_by: None, seed: 0, keep_ranks: false }
+        Study { predictors, group_by: None, seed: 1, keep_ranks: false }
     }
 
     /// Scores every chosen game. A fault in a record is reported; a predictor's failure ends the run.

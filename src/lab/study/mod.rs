@@ -1,5 +1,5 @@
-//! An evaluation, a comparison or an invention as plain data, and the ways to get it done: on this machine, by an
-//! [`Executor`], in [`Shard`]s, or resumed from a [`Checkpoint`]. Every way gives the same result.
+//! An evaluation, a comparison or an invention as plain data, and the ways to get it done: whole,
+//! in [`Shard`]s, or resumed from a [`Checkpoint`]. Every way gives the same result.
 //!
 //! ```
 //! use gamelab::Source;
@@ -14,15 +14,15 @@
 
 mod checkpoint;
 mod lineup;
-mod runner;
+pub(crate) mod runner;
 mod shard;
-mod work;
+pub(crate) mod work;
 
 pub use checkpoint::Checkpoint;
 pub use lineup::{Failure, Lineup};
-pub use runner::{Executor, Runner};
+pub use runner::Runner;
 pub use shard::Shard;
-pub use work::{Answer, Guests, Start, Work};
+pub use work::Start;
 
 pub(super) use work::Trial;
 
@@ -31,6 +31,7 @@ use super::{Comparison, Evaluation, Options};
 use crate::{Error, Game, Position, Result, Source};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use work::{Answer, Guests, Work};
 
 /// Results are reused only by the version that made them.
 const GAMELAB: &str = env!("CARGO_PKG_VERSION");

@@ -23,15 +23,15 @@ pub trait Executor: Sync {
 /// An evaluation, or why there is none.
 pub(in crate::lab) type Measured = Result<Arc<Evaluation>, String>;
 
-/// How a [`Study`](super::Study) is carried out. Nothing here but the guests changes its result.
+/// How a [`Study`](super::Study) is carried out. It takes the work that it has already done as known.
 #[derive(Default)]
 pub struct Runner<'a> {
     /// Counts the work, and stops it.
-    pub progress: Progress,
+    pub(crate) progress: Progress,
     /// Players that take the place of those that the options name.
-    pub guests: Option<Guests<'a>>,
+    pub(crate) guests: Option<Guests<'a>>,
     /// Runs the work, in place of this machine's threads.
-    pub executor: Option<&'a dyn Executor>,
+    pub(crate) executor: Option<&'a dyn Executor>,
     checkpoint: Option<Checkpoint>,
     /// By the key of the work.
     known: Mutex<BTreeMap<String, Answer>>,

@@ -1,7 +1,8 @@
 //! The pieces that a study is cut into. Each carries all that it needs, the game's text included.
 
 use super::fingerprint;
-use crate::lab::{Comparison, Evaluation, Options, Part, Plan};
+use crate::lab::part::Part;
+use crate::lab::{Comparison, Evaluation, Options, Plan};
 use crate::players::Player;
 use crate::{Error, Game, Position, Progress, Result, Source, limits};
 use serde::{Deserialize, Serialize};

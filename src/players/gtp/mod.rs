@@ -6,7 +6,7 @@ mod process;
 mod reply;
 mod session;
 
-pub use reply::Reply;
+pub(crate) use reply::Reply;
 
 use super::Player;
 use crate::engine::{Game, Move, Policy, Position, Rng, Seat};

@@ -1,6 +1,7 @@
 //! An engine's process. No call waits for ever, and the process does not outlive this value.
 
-use super::reply::{Reply, excerpt};
+use super::Reply;
+use super::reply::excerpt;
 use crate::{Error, Result};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};

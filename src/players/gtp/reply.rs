@@ -6,7 +6,7 @@ use std::io::{BufRead, Read};
 
 /// What an engine says to one command.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
+pub(crate) enum Reply {
     /// It began with `=`.
     Done(String),
     /// It began with `?`.
@@ -44,4 +44,19 @@ impl Reply {
 /// An engine's words, made short and safe to show.
 pub(super) fn excerpt(text: &str) -> String {
     text.trim().chars().take(120).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replies_are_read_from_bytes() {
+        let mut bytes = &b"\r\n=12 a1 3.5\r\nb2 1\r\n\r\n? no\n\n= cut"[..];
+        assert_eq!(Reply::read(&mut bytes).unwrap(), Some(Reply::Done("a1 3.5\nb2 1".into())));
+        assert_eq!(Reply::read(&mut bytes).unwrap(), Some(Reply::Refused("no".into())));
+        assert_eq!(Reply::read(&mut bytes).unwrap(), None);
+        assert!(Reply::read(&mut &b"\xff hello\n\n"[..]).is_err());
+        assert!(Reply::read(&mut std::io::BufReader::new(std::io::repeat(b'\n'))).is_err());
+    }
 }

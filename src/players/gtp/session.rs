@@ -1,7 +1,8 @@
 //! One running engine, and what is on its board.
 
+use super::Reply;
 use super::process::Process;
-use super::reply::{Reply, excerpt};
+use super::reply::excerpt;
 use crate::board::Colour;
 use crate::engine::{Game, Move, Node, Position, Rng, Seat};
 use crate::{Error, Result};

@@ -12,7 +12,7 @@ mod scene;
 mod symmetry;
 mod training;
 
-pub use training::{Training, TrainingReport};
+pub(crate) use training::Training;
 
 use super::per_game::PerGame;
 use super::{Prediction, Predictor, Question};
@@ -24,7 +24,7 @@ use scene::{Scene, Snapshot};
 use std::collections::BTreeSet;
 
 /// A trained model.
-pub struct Patterns {
+pub(crate) struct Patterns {
     name: String,
     /// The name of the game that it was trained on.
     game: String,

@@ -30,8 +30,7 @@ const FEW_CANDIDATES: usize = 40;
 
 /// How to train.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Training {
+pub(crate) struct Training {
     /// How many passes are made over the moves.
     pub epochs: u32,
     /// The share of the games, from 0 to below 1, that is kept back to measure the model on. They are evenly spaced.
@@ -48,8 +47,7 @@ impl Default for Training {
 
 /// What a model was trained on, and how it does on the rest.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TrainingReport {
+pub(crate) struct TrainingReport {
     /// How many games it learnt from.
     pub games: u64,
     /// How many moves.
