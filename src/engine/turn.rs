@@ -98,6 +98,16 @@ impl Game {
         Ok(announcements)
     }
 
+    /// Takes a step that is known to be legal.
+    #[inline]
+    pub(crate) fn play_step(&self, position: &mut Position, step: &Step) {
+        match step {
+            Step::Move(chosen) => self.play(position, *chosen),
+            Step::Joint([first, second]) => self.play_joint(position, [first, second]),
+            Step::Chance(index) => self.play_chance(position, *index),
+        }
+    }
+
     /// Makes a legal move at a choice node.
     pub(crate) fn play(&self, position: &mut Position, chosen: Move) {
         let Some(colour) = position.mover else { return };

@@ -2,7 +2,6 @@
 
 use super::forecast::Forecast;
 use super::statistics::entropy;
-use super::trace::advance;
 use crate::engine::{Game, Node, Policy, Position, Seat, Step};
 use crate::players::Round;
 use crate::{Error, Progress, Result, limits};
@@ -100,7 +99,7 @@ impl Exact {
                 }
                 if let Some((step, _)) = visit.branches.last() {
                     let mut child = visit.position.clone();
-                    advance(&self.game, &mut child, step);
+                    self.game.play_step(&mut child, step);
                     break child;
                 }
                 // Scaling makes a certain outcome exactly 1, whatever the rounding of the chances.
@@ -130,7 +129,7 @@ impl Exact {
                 }
                 for (step, chance) in branches(&self.game, &position, players)? {
                     let mut child = position.clone();
-                    advance(&self.game, &mut child, &step);
+                    self.game.play_step(&mut child, &step);
                     let settles = node != Node::Chance || position.is_mid_turn();
                     let weighted = if settles { mass * entropy(self.shares(&child, progress)?) } else { weighted };
                     let entry = layer.entry((key(&child), turn, round)).or_insert((child, 0.0, 0.0));

@@ -41,7 +41,7 @@ impl Trace {
             let step = next_step(game, &position, players, &mut rng)?;
             // The engine's own policies choose only legal moves; anyone else's are checked.
             if players.iter().all(|player| player.policy().is_some()) {
-                advance(game, &mut position, &step);
+                game.play_step(&mut position, &step);
             } else {
                 game.apply(&mut position, &step)?;
             }
@@ -51,15 +51,6 @@ impl Trace {
 
     pub fn moves(&self) -> u32 {
         self.positions[self.steps.len()].moves_made() - self.positions[0].moves_made()
-    }
-}
-
-/// Carries out a step that is known to be legal.
-pub(super) fn advance(game: &Game, position: &mut Position, step: &Step) {
-    match step {
-        Step::Move(chosen) => game.play(position, *chosen),
-        Step::Joint([first, second]) => game.play_joint(position, [first, second]),
-        Step::Chance(index) => game.play_chance(position, *index),
     }
 }
 

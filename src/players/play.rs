@@ -53,10 +53,10 @@ pub(crate) fn play_game(game: &Game, start: &Position, players: [&dyn Player; 2]
         }
         turns += u32::from(round.opens(position.node()));
         let step = next_step(game, &position, players, &mut rng.stream(steps.len() as u64))?;
-        match &step {
-            Step::Move(chosen) if trusted => game.play(&mut position, *chosen),
-            Step::Joint([first, second]) if trusted => game.play_joint(&mut position, [first, second]),
-            _ => game.apply(&mut position, &step).map_err(|error| error.at(blame(players, &position)))?,
+        if trusted {
+            game.play_step(&mut position, &step);
+        } else {
+            game.apply(&mut position, &step).map_err(|error| error.at(blame(players, &position)))?;
         }
         steps.push(step);
     }

@@ -77,7 +77,7 @@ impl Replay {
                 position = restart.clone();
             }
             let (before, step) = (position.clone(), self.steps.get(index));
-            step.into_iter().for_each(|step| Replay::advance(&self.game, &mut position, step));
+            step.into_iter().for_each(|step| self.game.play_step(&mut position, step));
             (before, step)
         })
     }
@@ -146,14 +146,5 @@ impl Replay {
     /// The position that is set up after so many steps, if one is.
     pub(crate) fn restart_at(&self, steps: usize) -> Option<&Position> {
         self.restarts.binary_search_by_key(&steps, |(at, _)| *at).ok().map(|index| &self.restarts[index].1)
-    }
-
-    /// Takes a step that is known to be legal.
-    pub(crate) fn advance(game: &Game, position: &mut Position, step: &Step) {
-        match step {
-            Step::Move(chosen) => game.play(position, *chosen),
-            Step::Joint([first, second]) => game.play_joint(position, [first, second]),
-            Step::Chance(index) => game.play_chance(position, *index),
-        }
     }
 }

@@ -187,7 +187,7 @@ fn play_word(word: &str, position: &mut Position, replay: &mut Replay) -> Result
             game.parse_step(position, word)?
         }
     };
-    Replay::advance(game, position, &step);
+    game.play_step(position, &step);
     replay.steps.push(step);
     Ok(())
 }

@@ -61,7 +61,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn advance(&mut self, step: &Step) {
-        Replay::advance(self.game, &mut self.position, step);
+        self.game.play_step(&mut self.position, step);
         match step {
             Step::Move(chosen) => self.history.push(*chosen),
             Step::Joint(announced) => self.history.extend(announced.iter().flatten()),

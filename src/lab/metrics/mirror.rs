@@ -4,7 +4,6 @@ use super::outcomes::Results;
 use crate::board::{Board, Cell};
 use crate::engine::{Game, Move, Node, Position, Rng, Seat, Step};
 use crate::lab::Estimate;
-use crate::lab::trace::advance;
 use crate::players::{Player, next_step};
 use crate::{Progress, Result};
 use serde::{Deserialize, Serialize};
@@ -135,7 +134,7 @@ impl Copier {
                     step
                 }
             };
-            advance(game, &mut position, &step);
+            game.play_step(&mut position, &step);
         };
         sums.results += if self.seat == Seat::First { results } else { results.reversed() };
         sums.copies.add(copies, moves);

@@ -4,7 +4,7 @@ use super::outcomes::Results;
 use crate::engine::{Game, Move, Node, Position, Rng, Seat, Step};
 use crate::lab::forecast::Forecaster;
 use crate::lab::statistics::{Z, entropy};
-use crate::lab::trace::{advance, choosers};
+use crate::lab::trace::choosers;
 use crate::lab::{Estimate, Pair, borrow};
 use crate::players::next_step;
 use crate::{Progress, Result};
@@ -50,7 +50,7 @@ fn first_choice(game: &Game, start: &Position, players: &Pair, rng: &mut Rng) ->
     let mut position = start.clone();
     while position.node() == Node::Chance {
         let step = next_step(game, &position, borrow(players), rng)?;
-        advance(game, &mut position, &step);
+        game.play_step(&mut position, &step);
     }
     Ok(choosers(position.node()).next().map(|seat| (position, seat)))
 }
@@ -90,7 +90,7 @@ impl Sums {
             let (joint, moves) = (joint.transpose()?, game.legal_moves(&position, seat)?);
             let mut children = vec![position.clone(); moves.len()];
             for (child, &chosen) in children.iter_mut().zip(&moves) {
-                advance(game, child, &beginning_with(chosen, joint.as_ref()));
+                game.play_step(child, &beginning_with(chosen, joint.as_ref()));
             }
             let mut results = vec![Results::default(); moves.len()];
             let starts = children.iter().cycle().zip(0..batch * moves.len() as u64);

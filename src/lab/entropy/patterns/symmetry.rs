@@ -68,7 +68,7 @@ fn random_game(game: &Game, mut rng: Rng) -> Result<(Vec<Step>, Node)> {
             Node::Chance => Step::Chance(rng.below(game.chances(&position).len())),
             Node::Over(_) => break,
         };
-        Replay::advance(game, &mut position, &step);
+        game.play_step(&mut position, &step);
         steps.push(step);
     }
     Ok((steps, position.node()))
