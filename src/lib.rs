@@ -15,6 +15,7 @@
 //! [`Step`] are complete, so they can be matched without a wildcard. The wording of messages and reports may change.
 
 mod board;
+mod checksum;
 mod cli;
 mod engine;
 mod error;

@@ -2,6 +2,7 @@
 
 use super::metrics::outcomes::Results;
 use super::metrics::{mirror, openings, skill};
+use super::study::fingerprint;
 use super::work::{GameSums, Piece, Task};
 use super::{Evaluation, Group, Plan, Rollouts, Uncertainty, findings, policies};
 use crate::{Error, Progress, Result};
@@ -28,10 +29,7 @@ impl Plan {
     /// A hash of everything that the result depends on. Players of your own count by their names.
     fn fingerprint(&self) -> String {
         let start = (self.start.key(), self.start.history_key(), self.start.moves_made());
-        let facts = (self.game.source().fingerprint(), start, &self.method, &self.weights, &self.tasks);
-        let bytes = serde_json::to_vec(&facts).unwrap_or_default();
-        let fnv = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, fnv))
+        fingerprint(&(self.game.source().fingerprint(), start, &self.method, &self.weights, &self.tasks))
     }
 
     fn tasks_of(&self, shard: usize, shards: usize) -> impl Iterator<Item = &Task> {

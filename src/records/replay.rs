@@ -1,6 +1,7 @@
 //! A game whose every step is legal.
 
 use super::{Entry, Notation, Record, Rulebook, move_list, read, sgf};
+use crate::checksum::checksum;
 use crate::engine::{Game, Node, Outcome, Position, Seat, Step};
 use crate::language::Source;
 use crate::{Error, Result};
@@ -94,8 +95,7 @@ impl Replay {
 
     /// A hash of the steps' names, the same in every version.
     pub fn fingerprint(&self) -> u64 {
-        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        self.step_names().join(" ").bytes().fold(0xcbf2_9ce4_8422_2325, fnv)
+        checksum(self.step_names().join(" ").bytes())
     }
 
     /// The game as a move list, which names the game, its settings and its start.

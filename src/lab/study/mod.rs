@@ -28,6 +28,7 @@ pub(super) use work::Trial;
 
 use super::invent::{Invention, Search};
 use super::{Comparison, Evaluation, Options};
+use crate::checksum::checksum;
 use crate::{Error, Game, Position, Result, Source};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -138,10 +139,9 @@ fn json(data: &impl Serialize) -> String {
     serde_json::to_string(data).expect("every key is text")
 }
 
-/// FNV-1a of the JSON. Stored files hold it, so it must never change.
+/// A hash of the JSON.
 pub(super) fn fingerprint(data: &impl Serialize) -> String {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", json(data).bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    format!("{:016x}", checksum(json(data).bytes()))
 }
 
 /// What a stored file begins with.
