@@ -1,5 +1,6 @@
 //! A board as SVG, drawn from its geometry and the file's `[look]`.
 
+use super::look::{is_light, lines, paints};
 use super::markup::{circle, label, line, points, rectangle, svg, with_tip};
 use super::numbers::{interval, value};
 use crate::board::{Board, Cell, Colour, Tiling};
@@ -83,13 +84,14 @@ struct Drawing<'a> {
     board: &'a Board,
     /// Whether pieces stand where lines cross.
     on_points: bool,
+    paints: [&'a str; 2],
 }
 
 impl Drawing<'_> {
     fn new(game: &Game) -> Drawing<'_> {
         let on_points =
             game.board().tiling() == Tiling::Graph || game.description().look.style.as_deref() == Some("points");
-        Drawing { game, board: game.board(), on_points }
+        Drawing { game, board: game.board(), on_points, paints: paints(game) }
     }
 
     fn centre(&self, cell: Cell) -> (f64, f64) {
@@ -107,22 +109,6 @@ impl Drawing<'_> {
         };
         let ((left, width), (top, height)) = (span(|at| at.0), span(|at| at.1));
         [left, top, width, height]
-    }
-
-    /// The colour of a side's pieces: the file's, or else the one that the side is named after.
-    fn paint(&self, colour: Colour) -> &str {
-        let named = |colour: Colour| match self.game.colour_name(colour).to_lowercase().as_str() {
-            "white" | "light" => Some("#fafafa"),
-            "black" | "dark" => Some("#222222"),
-            "red" => Some("#c62828"),
-            "blue" => Some("#1565c0"),
-            "yellow" => Some("#f9d423"),
-            "green" => Some("#2e7d32"),
-            _ => None,
-        };
-        let dark = named(colour.other()).map_or(colour == Colour::First, is_light);
-        let usual = named(colour).unwrap_or(if dark { "#222222" } else { "#fafafa" });
-        self.game.description().look.colours[colour.index()].as_deref().unwrap_or(usual)
     }
 
     fn tile(&self, cell: Cell, scale: f64, style: &str) -> String {
@@ -155,16 +141,13 @@ impl Drawing<'_> {
             let plate = [left + inset, top + inset, width - 2.0 * inset, height - 2.0 * inset];
             under += &rectangle(plate, &format!("rx=\"8\" fill=\"{wood}\""));
         }
+        if self.on_points {
+            let stroke = format!("stroke=\"{ink}\"");
+            tiles.extend(lines(self.board).map(|[from, to]| line(self.centre(from), self.centre(to), &stroke)));
+        }
         for cell in cells.iter() {
             let (at, (column, row)) = (self.centre(cell), self.board.column_and_row(cell));
             if self.on_points {
-                // On a torus, neighbours across the edge are not joined by a line.
-                let near = |&other: &Cell| {
-                    self.board.grid().is_none()
-                        || libm::hypot(self.centre(other).0 - at.0, self.centre(other).1 - at.1) < 1.1 * PITCH
-                };
-                let onward = self.board.neighbours(cell).filter(|&other| other > cell).filter(near);
-                tiles.extend(onward.map(|other| line(at, self.centre(other), &format!("stroke=\"{ink}\""))));
                 tiles.extend(
                     (self.board.tiling() == Tiling::Graph).then(|| circle(at, 4.0, &format!("fill=\"{ink}\""))),
                 );
@@ -178,7 +161,10 @@ impl Drawing<'_> {
         }
         for (region, name) in &look.marks {
             let owner = Colour::BOTH.into_iter().find(|&colour| self.game.colour_name(colour) == name);
-            let fill = format!("fill=\"{}\"", super::markup::escape(owner.map_or(name, |colour| self.paint(colour))));
+            let fill = format!(
+                "fill=\"{}\"",
+                super::markup::escape(owner.map_or(name.as_str(), |colour| self.paints[colour.index()]))
+            );
             let on_rim = self.board.regions().get("edge").is_some_and(|edge| (region - edge).is_empty());
             for cell in region.iter().filter(|&cell| cells.contains(cell)) {
                 match owner.is_some() && on_rim && !self.on_points {
@@ -227,8 +213,8 @@ impl Drawing<'_> {
         let mut shapes = String::new();
         let mut ink = "#24292f";
         for colour in Colour::BOTH.into_iter().filter(|colour| contents.colours[colour.index()]) {
-            let style = format!("fill=\"{}\" stroke=\"#24292f\"", self.paint(colour));
-            ink = if is_light(self.paint(colour)) { "#24292f" } else { "#fafafa" };
+            let style = format!("fill=\"{}\" stroke=\"#24292f\"", self.paints[colour.index()]);
+            ink = if is_light(self.paints[colour.index()]) { "#24292f" } else { "#fafafa" };
             // A shared cell shows half of each stone.
             shapes += &match shapes.is_empty() {
                 true => circle((x, y), radius, &style),
@@ -255,11 +241,4 @@ impl Drawing<'_> {
     fn ring(&self, cell: Cell) -> String {
         circle(self.centre(cell), 0.44 * PITCH, MARK)
     }
-}
-
-/// Whether dark text can be read on a colour written as `#rgb` or `#rrggbb`.
-fn is_light(colour: &str) -> bool {
-    let digits: Vec<u32> = colour.chars().filter_map(|digit| digit.to_digit(16)).collect();
-    digits.iter().step_by((digits.len() / 3).max(1)).zip([3, 6, 1]).map(|(digit, weight)| digit * weight).sum::<u32>()
-        > 75
 }

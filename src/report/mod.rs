@@ -7,6 +7,7 @@ pub(crate) mod commentary;
 mod comparison;
 mod evaluation;
 mod invention;
+pub(crate) mod look;
 pub(crate) mod markup;
 mod matches;
 pub(crate) mod numbers;

@@ -2,6 +2,7 @@
 
 use crate::board::{Board, Cell, CellSet, Colour, Outline, Tiling};
 use crate::engine::Game;
+use crate::report::look::{lines, paints};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -10,18 +11,6 @@ type Point = (f64, f64);
 /// How far a coloured side reaches beyond the centres of its cells.
 const BORDER: f64 = 0.8;
 const SIDES: [&str; 8] = ["top", "right", "bottom", "left", "top_right", "bottom_right", "bottom_left", "top_left"];
-const NAMED_COLOURS: [(&str, &str); 10] = [
-    ("black", "#23272e"),
-    ("dark", "#23272e"),
-    ("white", "#fbfaf5"),
-    ("light", "#fbfaf5"),
-    ("red", "#c0392b"),
-    ("blue", "#2a62b8"),
-    ("green", "#2c7a4b"),
-    ("yellow", "#f5cf3d"),
-    ("orange", "#ee9338"),
-    ("purple", "#7344a6"),
-];
 
 #[derive(Serialize)]
 pub(super) struct Drawing {
@@ -41,18 +30,6 @@ pub(super) fn cell_indices(board: &Board) -> Vec<usize> {
     let mut indices = vec![0; board.slots()];
     board.cells().iter().enumerate().for_each(|(index, cell)| indices[cell.index()] = index);
     indices
-}
-
-/// The colours from `[look]`, or else those that the players are named after, or else dark and light.
-fn colours(game: &Game) -> [String; 2] {
-    let named =
-        |name: &str| NAMED_COLOURS.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|known| known.1);
-    let chosen =
-        |side: Colour| game.description().look.colours[side.index()].as_deref().or(named(game.colour_name(side)));
-    let (dark, light) = (NAMED_COLOURS[0].1, NAMED_COLOURS[2].1);
-    let unlike = |colour: &str, usual, other| if colour == usual { other } else { usual };
-    let first = chosen(Colour::First).unwrap_or_else(|| unlike(chosen(Colour::Second).unwrap_or(light), dark, light));
-    [first, chosen(Colour::Second).unwrap_or(unlike(first, light, dark))].map(str::to_owned)
 }
 
 /// The sides of the board that make up a region, if it is nothing but sides.
@@ -115,19 +92,10 @@ fn labels(game: &Game, gap: f64) -> Vec<Value> {
     columns.chain(rows).collect()
 }
 
-/// The lines between neighbouring points. Those that wrap round a grid are left out.
-fn lines(board: &Board) -> Vec<[usize; 2]> {
-    let indices = cell_indices(board);
-    let near = |a: Point, b: Point| board.grid().is_none() || libm::hypot(a.0 - b.0, a.1 - b.1) < 1.5;
-    let pairs = board.cells().iter().flat_map(|cell| board.neighbours(cell).map(move |other| (cell, other)));
-    let drawn = pairs.filter(|&(a, b)| a < b && near(board.centre(a), board.centre(b)));
-    drawn.map(|(a, b)| [indices[a.index()], indices[b.index()]]).collect()
-}
-
 impl Drawing {
     pub fn new(game: &Game) -> Drawing {
         let (board, description) = (game.board(), game.description());
-        let (look, colours) = (&description.look, colours(game));
+        let (look, colours) = (&description.look, paints(game));
         let style = look.style.as_deref().unwrap_or("cells");
         let (tiling, style, colour) = match board.tiling() {
             Tiling::Squares => ("squares", style, "#e6c88f"),
@@ -140,7 +108,7 @@ impl Drawing {
         let mut marks = vec![(None, None); board.slots()];
         for (region, mark) in &look.marks {
             let owner = description.players.iter().position(|name| name == mark);
-            let colour = owner.map_or(mark, |side| &colours[side]);
+            let colour = owner.map_or(mark.as_str(), |side| colours[side]);
             match sides_of(board, region).filter(|_| style != "points") {
                 Some(sides) => {
                     let bands = sides.into_iter().filter_map(|side| band(board, side));
@@ -170,13 +138,18 @@ impl Drawing {
                 kinds.map(|kind| symbol(&kind.name).unwrap_or_else(|| kind.letter.to_uppercase().collect())).collect();
             json!({ "name": description.players[side], "colour": colours[side], "symbols": symbols, "plain": symbol("plain") })
         };
+        let indices = cell_indices(board);
         let gap = if borders.is_empty() { 0.88 } else { BORDER + 0.32 };
         Drawing {
             tiling,
             style: style.to_owned(),
             colour: look.board.as_deref().unwrap_or(colour).to_owned(),
             cells: board.cells().iter().map(site).collect(),
-            lines: if style == "points" { lines(board) } else { Vec::new() },
+            lines: if style == "points" {
+                lines(board).map(|ends| ends.map(|cell| indices[cell.index()])).collect()
+            } else {
+                Vec::new()
+            },
             labels: labels(game, gap),
             borders,
             sides: vec![side(0), side(1)],
