@@ -8,26 +8,44 @@ use crate::{Error, Result};
 use std::sync::Arc;
 
 /// A built-in player. To add one, add an entry to [`KINDS`].
-struct Kind {
-    name: &'static str,
+pub(super) struct Kind {
+    pub name: &'static str,
     /// The options that it takes, the commonest first.
     options: &'static [&'static str],
     /// Makes the player, or says why it cannot play this game and names one that can.
     build: fn(&Game, &Options) -> Result<Arc<dyn Player>>,
+    /// Why a game file, a record or a request may not name it, if they may not.
+    pub risk: Option<&'static str>,
 }
 
-const KINDS: &[Kind] = &[
-    Kind { name: "random", options: &[], build: policy::build },
-    Kind { name: "mcts", options: &["iterations", "seconds", "exploration", "rollout", "batch"], build: mcts::build },
+pub(super) const KINDS: &[Kind] = &[
+    Kind { name: "random", options: &[], build: policy::build, risk: None },
+    Kind {
+        name: "mcts",
+        options: &["iterations", "seconds", "exploration", "rollout", "batch"],
+        build: mcts::build,
+        risk: None,
+    },
     Kind {
         name: "alphabeta",
         options: &["depth", "nodes", "seconds", "evaluation", "table"],
         build: search::alphabeta,
+        risk: None,
     },
-    Kind { name: "minimax", options: &["depth", "nodes", "seconds", "evaluation"], build: search::minimax },
-    Kind { name: "perfect", options: &["nodes", "memory"], build: solver::perfect },
-    Kind { name: "lvq", options: &["model", "search"], build: lvq::lvq },
-    Kind { name: "odu", options: &["play", "seeds", "search"], build: lvq::odu },
+    Kind { name: "minimax", options: &["depth", "nodes", "seconds", "evaluation"], build: search::minimax, risk: None },
+    Kind {
+        name: "perfect",
+        options: &["nodes", "memory"],
+        build: solver::perfect,
+        risk: Some("it may take gigabytes of memory"),
+    },
+    Kind { name: "lvq", options: &["model", "search"], build: lvq::lvq, risk: Some("it reads a file") },
+    Kind {
+        name: "odu",
+        options: &["play", "seeds", "search"],
+        build: lvq::odu,
+        risk: Some("its `search` may read a file"),
+    },
 ];
 
 /// The player that a text such as `random` or `mcts:iterations=1000` names.
