@@ -1,8 +1,10 @@
-//! Every single-valued figure, by name: what tables list and what variants are ranked by.
+//! Every group of figures, and every single-valued figure by name: what tables list and what variants are ranked by.
 
 use super::options::unknown;
-use super::{Estimate, Evaluation, Group};
+use super::{Estimate, Evaluation};
 use crate::Result;
+use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// What a designer wants to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,52 @@ pub(crate) enum Question {
     Skill,
     Varied,
     Summary,
+}
+
+macro_rules! groups {
+    ($($group:ident, $question:ident, plain: $plain:literal, $meaning:literal;)*) => {
+        /// Figures that are measured together. Each is a key of an evaluation's JSON.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum Group {
+            $(#[doc = $meaning] $group),*
+        }
+
+        impl Group {
+            pub(crate) const ALL: &[Group] = &[$(Group::$group),*];
+
+            /// The part of a report that it belongs to.
+            pub(crate) fn question(self) -> Question {
+                match self { $(Group::$group => Question::$question),* }
+            }
+
+            /// Whether playing the games is enough to measure it.
+            pub(crate) fn is_plain(self) -> bool {
+                match self { $(Group::$group => $plain),* }
+            }
+        }
+    };
+}
+
+groups! {
+    Outcomes, Fair, plain: true, "Results by seat.";
+    Balance, Fair, plain: false, "Results by seat as the players get stronger.";
+    Length, Size, plain: true, "Moves and turns in a game.";
+    Branching, Size, plain: true, "Choices, and the size of the game tree.";
+    Coverage, Size, plain: true, "How much of the board a game uses.";
+    Uncertainty, Open, plain: false, "How open the result stays.";
+    Drama, Open, plain: false, "Comebacks, lead changes and swings.";
+    Skill, Skill, plain: false, "What more search gains.";
+    Openings, Varied, plain: false, "The first moves.";
+    Mirror, Varied, plain: false, "Whether copying the opponent works.";
+    Interest, Summary, plain: false, "The summary score.";
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        format!("{self:?}").to_lowercase().fmt(out)
+    }
 }
 
 /// What kind of number a figure is.
@@ -87,19 +135,6 @@ impl Figure {
             let known = |figure: &Figure| if name.contains('.') { figure.key } else { last(figure) }.to_string();
             unknown("figure", name, FIGURES.iter().map(known).collect())
         })
-    }
-}
-
-impl Group {
-    pub(crate) fn question(self) -> Question {
-        match self {
-            Group::Outcomes | Group::Balance => Question::Fair,
-            Group::Length | Group::Branching | Group::Coverage => Question::Size,
-            Group::Uncertainty | Group::Drama => Question::Open,
-            Group::Skill => Question::Skill,
-            Group::Openings | Group::Mirror => Question::Varied,
-            Group::Interest => Question::Summary,
-        }
     }
 }
 

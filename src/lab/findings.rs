@@ -1,7 +1,7 @@
 //! What the figures say, in plain words. A finding is made only if the whole interval supports it.
 
+use super::metrics::DISTINCT;
 use super::metrics::outcomes::Results;
-use super::work::DISTINCT;
 use super::{Estimate, Evaluation};
 use crate::engine::Game;
 use serde::{Deserialize, Serialize};

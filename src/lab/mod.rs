@@ -33,16 +33,15 @@ mod work;
 pub(crate) use bench::{bench, bench_perft};
 pub use comparison::{Comparison, Difference};
 pub use evaluation::{Evaluation, Method, Outlook, Sample};
+pub use figures::Group;
 pub(crate) use figures::{FIGURES, Figure, Question, Unit};
 pub use findings::Finding;
 pub(crate) use inspect::inspect;
 pub use interest::{Ingredient, Weights};
 pub use match_report::{MatchLength, MatchReport, Pairing, Standing};
 pub use matches::{Match, MatchGame};
-pub use metrics::{
-    Branching, Drama, FirstMove, Length, Mirror, Openings, Outcomes, Rung, Skill, Strength, Uncertainty,
-};
-pub use options::{Group, Metrics, Options, Rollouts};
+pub use metrics::*;
+pub use options::{Metrics, Options, Rollouts};
 pub use perft::perft;
 pub use plan::Plan;
 pub use statistics::Estimate;

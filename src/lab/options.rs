@@ -1,6 +1,6 @@
 //! What a user asks of an evaluation.
 
-use super::interest::Weights;
+use super::{Group, Weights};
 use crate::language::suggest;
 use crate::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
@@ -112,54 +112,6 @@ impl fmt::Display for Rollouts {
     }
 }
 
-/// Figures that are measured together. Each is a key of an evaluation's JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Group {
-    /// Results by seat.
-    Outcomes,
-    /// Results by seat as the players get stronger.
-    Balance,
-    /// Moves and turns in a game.
-    Length,
-    /// Choices, and the size of the game tree.
-    Branching,
-    /// How much of the board a game uses.
-    Coverage,
-    /// How open the result stays.
-    Uncertainty,
-    /// Comebacks, lead changes and swings.
-    Drama,
-    /// What more search gains.
-    Skill,
-    /// The first moves.
-    Openings,
-    /// Whether copying the opponent works.
-    Mirror,
-    /// The summary score.
-    Interest,
-}
-
-impl Group {
-    pub(crate) const ALL: [Group; 11] = {
-        use Group::*;
-        [Outcomes, Balance, Length, Branching, Coverage, Uncertainty, Drama, Skill, Openings, Mirror, Interest]
-    };
-    const PAPER: [Group; 4] = [Group::Outcomes, Group::Length, Group::Branching, Group::Uncertainty];
-
-    /// Whether playing the games is enough to measure it.
-    pub(crate) fn is_plain(self) -> bool {
-        matches!(self, Group::Outcomes | Group::Length | Group::Branching | Group::Coverage)
-    }
-}
-
-impl fmt::Display for Group {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        format!("{self:?}").to_lowercase().fmt(out)
-    }
-}
-
 /// A set of groups, written as their names with commas between, or as `paper` or `all`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -168,7 +120,7 @@ pub struct Metrics(pub(crate) BTreeSet<Group>);
 impl Metrics {
     /// Every group.
     pub fn all() -> Metrics {
-        Metrics(Group::ALL.into())
+        Metrics(Group::ALL.iter().copied().collect())
     }
 
     /// Whether a group is in the set.
@@ -183,9 +135,9 @@ impl FromStr for Metrics {
     fn from_str(text: &str) -> Result<Metrics> {
         let mut groups = BTreeSet::new();
         for word in text.split(',').map(str::trim) {
-            match (word, Group::ALL.into_iter().find(|group| group.to_string() == word)) {
+            match (word, Group::ALL.iter().find(|group| group.to_string() == word)) {
                 (_, Some(group)) => groups.extend([group]),
-                ("paper", _) => groups.extend(Group::PAPER),
+                ("paper", _) => groups.extend([Group::Outcomes, Group::Length, Group::Branching, Group::Uncertainty]),
                 ("all", _) => groups.extend(Group::ALL),
                 _ => {
                     let names = Group::ALL.iter().map(Group::to_string).chain(["paper".into(), "all".into()]);

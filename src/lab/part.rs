@@ -1,10 +1,10 @@
 //! Running a plan in shards, and putting their parts together.
 
 use super::metrics::outcomes::Results;
-use super::metrics::{mirror, openings, skill};
+use super::metrics::{GameSums, mirror, openings, skill};
 use super::study::fingerprint;
-use super::work::{GameSums, Piece, Task};
-use super::{Evaluation, Group, Plan, Rollouts, Uncertainty, findings, policies};
+use super::work::{Piece, Task};
+use super::{Evaluation, Group, Plan, Rollouts, findings, policies};
 use crate::{Error, Progress, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -104,28 +104,14 @@ impl Plan {
         }
         contests.extend(self.same_as_games.map(|contest| (contest, games.results)));
 
-        let mut uncertainty: Uncertainty = games.uncertainty.figures(games.length.turns());
-        exact.inspect(|curve| uncertainty.make_exact(curve));
-        let top = self.method.iterations;
+        let (top, results, distinct) = (self.method.iterations, games.results, games.distinct.len());
         let mut evaluation = Evaluation {
-            name: self.game.name().into(),
-            params: self.game.parameters().iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
-            method: self.method.clone(),
-            outcomes: self.if_asked(Group::Outcomes, games.results.outcomes()),
             balance: top.and_then(|top| skill::balance(top, &contests)),
-            length: self.if_asked(Group::Length, games.length.figures()),
-            branching: games.branching.figures(),
-            coverage: games.coverage.mean().map(|share| share.within(0.0, 1.0)),
-            uncertainty: self.if_asked(Group::Uncertainty, uncertainty),
-            drama: self.if_asked(Group::Drama, games.drama.figures()),
             skill: top.map(|top| skill::skill(top, &contests)).unwrap_or_default(),
             openings: openings.figures(),
             mirror: self.copier.as_ref().map(|copier| copier.figures(&copies)).unwrap_or_default(),
-            interest: None,
-            ingredients: None,
-            findings: Vec::new(),
             not_measured: self.not_measured.clone(),
-            sample: games.sample.unwrap_or_default(),
+            ..games.evaluation(&self.game, &self.method, exact.as_ref())
         };
         if self.method.metrics.has(Group::Interest) {
             evaluation.weigh(&self.weights);
@@ -134,11 +120,7 @@ impl Plan {
             let reason = "the entropy needs a larger sample of these players' first moves; raise --effort";
             evaluation.not_measured.entry(Group::Openings).or_insert(reason.into());
         }
-        evaluation.findings = findings::of(&self.game, &evaluation, games.results, games.distinct.len());
+        evaluation.findings = findings::of(&self.game, &evaluation, results, distinct);
         Ok(evaluation)
-    }
-
-    fn if_asked<T: Default>(&self, group: Group, figures: T) -> T {
-        if self.method.metrics.has(group) { figures } else { T::default() }
     }
 }

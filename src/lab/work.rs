@@ -5,20 +5,15 @@
 
 use super::metrics::outcomes::Results;
 use super::metrics::skill::{Contest, player_name};
-use super::metrics::{branching, coverage, drama, length, mirror, openings, uncertainty};
-use super::statistics::Moments;
+use super::metrics::{GameSums, mirror, openings};
 use super::trace::Trace;
-use super::{Group, Outlook, Plan, Rollouts, Sample, borrow};
+use super::{Outlook, Plan, Rollouts, Sample, borrow};
 use crate::engine::{Rng, Step};
 use crate::players::player;
 use crate::{Error, Progress, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use std::ops::Range;
-
-/// Different games are counted up to this many.
-pub(super) const DISTINCT: usize = 16;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum Job {
@@ -62,39 +57,6 @@ pub(super) enum Piece {
     Contest(Contest, Results),
     Mirror(mirror::Sums),
     Openings(openings::Sums),
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct GameSums {
-    pub results: Results,
-    pub length: length::Sums,
-    pub branching: branching::Sums,
-    pub coverage: Moments,
-    pub uncertainty: uncertainty::Sums,
-    pub drama: drama::Sums,
-    /// The smallest hashes of whole games, which tell whether the games differ.
-    pub distinct: BTreeSet<u32>,
-    pub sample: Option<Sample>,
-}
-
-impl GameSums {
-    pub fn merge(&mut self, other: GameSums) {
-        self.results += other.results;
-        self.length.merge(other.length);
-        self.branching.merge(other.branching);
-        self.coverage += other.coverage;
-        self.uncertainty.merge(other.uncertainty);
-        self.drama.merge(other.drama);
-        other.distinct.into_iter().for_each(|hash| self.note(hash));
-        self.sample = self.sample.take().or(other.sample);
-    }
-
-    fn note(&mut self, hash: u32) {
-        self.distinct.insert(hash);
-        if self.distinct.len() > DISTINCT {
-            self.distinct.pop_last();
-        }
-    }
 }
 
 impl Plan {
@@ -173,25 +135,12 @@ impl Plan {
     }
 
     fn measure_game(&self, number: u64, rng: &Rng, sums: &mut GameSums, progress: &Progress) -> Result<()> {
-        let (game, metrics) = (&self.game, &self.method.metrics);
-        let trace = self.play(rng, progress)?;
-        sums.results += trace.outcome.into();
-        sums.length.add(&trace);
-        let hash =
-            trace.positions.iter().fold(0_u64, |hash, at| (hash.rotate_left(23) ^ at.key()).wrapping_mul(0x9E37_79B9));
-        sums.note((hash >> 32) as u32);
-        if metrics.has(Group::Branching) {
-            sums.branching.add(game, &trace)?;
-        }
-        if metrics.has(Group::Coverage) {
-            sums.coverage.add(coverage::of(game, &trace));
-        }
-        let mut forecasts = Vec::new();
-        if self.method.rollouts != Rollouts::Count(0) {
-            forecasts = self.forecaster.follow(&trace, &rng.stream(1), progress)?;
-            sums.uncertainty.add(&forecasts);
-            sums.drama.add(&forecasts, trace.outcome);
-        }
+        let (game, trace) = (&self.game, self.play(rng, progress)?);
+        let forecasts = match self.method.rollouts {
+            Rollouts::Count(0) => Vec::new(),
+            _ => self.forecaster.follow(&trace, &rng.stream(1), progress)?,
+        };
+        sums.add(game, &self.method, &trace, &forecasts)?;
         if number == 0 {
             let steps = trace.positions.iter().zip(&trace.steps).map(|(position, step)| game.step_name(position, step));
             let places = trace.turns.iter().copied().chain([trace.steps.len()]);
