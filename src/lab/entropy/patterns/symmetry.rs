@@ -3,7 +3,6 @@
 use crate::Result;
 use crate::board::{Board, Cell, Tiling};
 use crate::engine::{Game, Move, Node, Pick, Policy, Position, Rng, Seat, Step};
-use crate::records::Replay;
 
 /// Where a step of so many columns and rows goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
