@@ -40,6 +40,12 @@ pub(super) fn with_runner<T>(
         let skipped = if damaged > 0 { format!(", damaged lines skipped: {damaged}") } else { String::new() };
         console.note(&format!("resuming from {} (results: {results}{skipped})", path.display()));
     }
+    if let Some((path, opened)) = checkpoint.zip(opened.as_ref()).filter(|(_, it)| it.of_other_versions() > 0) {
+        let (path, count) = (path.display(), opened.of_other_versions());
+        console.warn(&format!(
+            "{path} holds results of another version of gamelab, which are not used (results: {count})"
+        ));
+    }
     console.with_progress(label, |progress| {
         let mut runner = Runner::new(progress);
         opened.into_iter().for_each(|checkpoint| runner.keep_in(checkpoint));

@@ -158,7 +158,8 @@ fn unequal_methods(labels: &[String], variants: &[Evaluation]) -> Vec<String> {
     let players =
         warning("players", "give --players or --iterations to make them the same", &|it| Some(seats(&it.players)));
     let ladders = || warning("ladders", "give --iterations", &|it| Some(format!("{} iterations", it.iterations?)));
-    [players.or_else(ladders), warning("rollout players", "give --rollout-players", &rolled)]
+    let versions = warning("versions of gamelab", "measure them again", &|it| Some(it.version.clone()));
+    [versions, players.or_else(ladders), warning("rollout players", "give --rollout-players", &rolled)]
         .into_iter()
         .flatten()
         .collect()

@@ -1,4 +1,6 @@
 //! The result of an evaluation, as plain data. Its JSON is that of `gamelab eval`.
+//!
+//! Stored results must keep opening, so a new field is an `Option` or has `#[serde(default)]`.
 
 use super::metrics::{Branching, Drama, Length, Mirror, Openings, Outcomes, Skill, Strength, Uncertainty};
 use super::{Estimate, Finding, Group, Ingredient, Metrics, Rollouts};

@@ -11,12 +11,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const VERSION: u32 = 1;
-
-/// The sums of one shard of a [`Plan`]. It can be stored or sent through serde without loss.
+/// The sums of one shard of a [`Plan`]. Only the release that made it can join it, since the plan's
+/// fingerprint covers the version.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
-    version: u32,
     plan: String,
     shard: usize,
     shards: usize,
@@ -59,7 +57,7 @@ impl Plan {
         };
         let pieces: Vec<Result<Piece>> = tasks.par_iter().enumerate().with_max_len(1).map(attempt).collect();
         let pieces = pieces.into_iter().collect::<Result<_>>()?;
-        Ok(Part { version: VERSION, plan: self.fingerprint(), shard, shards, pieces, exact })
+        Ok(Part { plan: self.fingerprint(), shard, shards, pieces, exact })
     }
 
     /// Sorts the parts, and refuses a set that is not exactly this plan's. Messages count shards from 1.
@@ -70,7 +68,7 @@ impl Plan {
             Err(Error::new(format!("shard {}/{of} {fault}", shard.saturating_add(1))))
         };
         for (index, part) in parts.iter().enumerate() {
-            let fault = if part.version != VERSION || part.plan != fingerprint {
+            let fault = if part.plan != fingerprint {
                 "comes from another game, other options or another version of gamelab"
             } else if part.shards != shards {
                 "comes from a run with another number of shards"

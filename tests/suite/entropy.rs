@@ -150,7 +150,7 @@ fn ranks_keep_set_up_stones_and_refuse_another_predictor() {
     assert!(
         folder
             .error("entropy go ranks --decode c.sgf --predictor random")
-            .contains("the predictor that made them, nearby")
+            .contains(concat!("the predictor that made them, nearby, and gamelab ", env!("CARGO_PKG_VERSION")))
     );
     assert!(!folder.0.path().join("c.sgf").exists());
     assert!(folder.error("entropy go a.sgf --ranks a.sgf").contains("would be written over"));

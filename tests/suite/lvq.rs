@@ -99,6 +99,16 @@ fn a_missing_damaged_or_foreign_model_is_refused() {
 }
 
 #[test]
+fn a_model_outlives_a_new_parameter_of_its_game() {
+    let mut older: Value = serde_json::from_str(VERSION_1).unwrap();
+    older["params"].as_object_mut().unwrap().remove("seeds").unwrap();
+    let (_folder, lvq) = with_model(older.to_string());
+    assert_eq!(choice(&game("ayo", ""), &lvq, "0 0 0 12 0 1 | 1 4 4 4 4 4"), ("4".into(), false));
+    let refusal = player(&game("ayo", "seeds=3"), &lvq).err().unwrap().to_string();
+    assert!(refusal.contains("was trained on Ayò (pits=6), and this game is"), "{refusal}");
+}
+
+#[test]
 fn training_that_cannot_work_says_why() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.json");

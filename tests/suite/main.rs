@@ -5,6 +5,7 @@ mod compare;
 mod docs;
 mod entropy;
 mod eval;
+mod formats;
 mod gtp;
 mod guesses;
 mod interest;
@@ -28,3 +29,5 @@ mod solve;
 mod solved;
 mod support;
 mod synchex;
+#[cfg(target_os = "linux")]
+mod terminal;

@@ -208,6 +208,7 @@ fn a_forced_pass_may_be_left_out() {
 fn version_1_still_reads() {
     let bytes = include_bytes!("../fixtures/games-v1.moves");
     assert_eq!(summary(&rulebook("hex"), bytes), ["b2 swap a1 b1 a2 a3", "b2 c1"]);
+    assert_eq!(summary(&rulebook("hex"), include_bytes!("../fixtures/games-v1.sgf")), ["b2 swap a1 b1 a2 a3"]);
     let replay = Replay::from_bytes(bytes, None).unwrap();
     let expected = "(;FF[4]GM[11]CA[UTF-8]AP[gamelab:VERSION]SZ[3]PB[Zoë]PW[mcts:iterations=100]RE[B+]SET[swap=true]\n\
                     ;B[b2];W[swap-sides];W[a1];B[b1];W[a2];B[a3])\n";

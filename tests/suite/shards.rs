@@ -1,7 +1,7 @@
 //! Shards, checkpoints, and variants that fail.
 
 use crate::support::{Output, run_in};
-use gamelab::lab::study::{Checkpoint, Shard};
+use gamelab::lab::study::Checkpoint;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -158,17 +158,4 @@ fn a_variant_that_fails_does_not_stop_the_rest() {
     }
     assert_eq!(run(folder, "merge 1 2 3 4 --format json").stdout, whole.stdout);
     assert!(refusal(folder, "compare hex nothing.toml").contains("there is no file or bundled game"));
-}
-
-#[test]
-fn files_of_version_1_are_read() {
-    let folder = tempfile::tempdir().unwrap();
-    let kept = folder.path().join("kept");
-    fs::write(&kept, include_str!("../fixtures/checkpoint_v1.jsonl")).unwrap();
-    let checkpoint = Checkpoint::open(&kept).unwrap();
-    assert_eq!((checkpoint.results(), checkpoint.damaged()), (1, 0));
-    // Figures may change between releases, so a later one refuses the shard, but must say why.
-    if let Err(error) = Shard::from_bytes(include_bytes!("../fixtures/shard_v1.json")) {
-        assert!(error.to_string().starts_with("it was made by gamelab 0.1.0"), "{error}");
-    }
 }

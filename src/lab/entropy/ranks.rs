@@ -9,7 +9,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 /// The headings that ranks have beyond their game's own.
-const HEADINGS: [&str; 4] = ["predictor", "predictor_seed", "predictor_stream", "fingerprint"];
+const HEADINGS: [&str; 5] = ["predictor", "predictor_version", "predictor_seed", "predictor_stream", "fingerprint"];
 
 /// A move's rank, or its name after `=` where it has none.
 pub(super) fn word(asked: &Asked, rank: Option<usize>) -> String {
@@ -24,7 +24,9 @@ pub(super) fn write(replay: &Replay, mut words: Vec<Vec<String>>, predictor: &st
             words.push(replay.game().step_name(&position, chance));
         }
     }
-    let values = [predictor.into(), seed.to_string(), stream.to_string(), format!("{:016x}", replay.fingerprint())];
+    let version = env!("CARGO_PKG_VERSION").into();
+    let values =
+        [predictor.into(), version, seed.to_string(), stream.to_string(), format!("{:016x}", replay.fingerprint())];
     let headed = HEADINGS.iter().zip(values).fold(replay.clone(), |replay, (name, value)| replay.with(name, &value));
     headed.list(Notation::Ranks, words)
 }
@@ -77,8 +79,9 @@ fn decode_game(record: &Record, rulebook: &Rulebook, predictor: &dyn Predictor, 
     let mut entries = record.entries.iter().peekable();
     let mismatch = |cause: &str| {
         let made_by = record.property("predictor").unwrap_or("");
-        Error::new(cause)
-            .help(format!("ranks decode only with the predictor that made them, {made_by}, and the same version"))
+        let version =
+            record.property("predictor_version").map_or("the same version".into(), |it| format!("gamelab {it}"));
+        Error::new(cause).help(format!("ranks decode only with the predictor that made them, {made_by}, and {version}"))
     };
     while let Some(&entry) = entries.peek() {
         progress.check()?;

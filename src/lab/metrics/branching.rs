@@ -11,6 +11,7 @@ use std::f64::consts::LOG10_E;
 
 /// Choices, and what follows from them and the length.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Branching {
     /// The mean number of legal moves, over all moves.

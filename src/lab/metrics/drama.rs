@@ -11,6 +11,7 @@ const CLEAR_LEAD: f64 = 0.2;
 
 /// Means over games, from the chances at the start of each turn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Drama {
     /// The most that the winner was behind, from 0 to 1, in the games that were won.

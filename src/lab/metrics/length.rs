@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 /// The length of a game. An unfinished game counts as far as it went.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Length {
     /// The mean number of moves, by both players together.

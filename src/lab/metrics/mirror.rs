@@ -14,6 +14,7 @@ const TRIAL_GAMES: u64 = 16;
 
 /// How the most promising way of copying does against the players.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Mirror {
     /// The symmetry by which moves are copied.

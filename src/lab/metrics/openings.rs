@@ -14,6 +14,7 @@ use std::ops::Range;
 
 /// The first move of a game. In a simultaneous turn it is the first that the first seat announces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Openings {
     /// The entropy of the players' first move, in nats.

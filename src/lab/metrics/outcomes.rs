@@ -6,6 +6,7 @@ use std::ops::AddAssign;
 
 /// Shares of the games, by seat.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Outcomes {
     /// Won by the first seat.

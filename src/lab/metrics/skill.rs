@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 /// Points a game for the player with the larger budget: a win is 1 and a draw a half. Seats alternate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Skill {
     /// The full budget against random play.

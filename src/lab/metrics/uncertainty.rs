@@ -13,6 +13,7 @@ const LATE: f64 = 2.0 / 3.0;
 
 /// The entropy of the outcome, in nats. A finished game counts as 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Uncertainty {
     /// At the start, the paper's U(0).

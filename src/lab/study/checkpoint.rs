@@ -2,10 +2,11 @@
 //!
 //! It is JSON Lines: a header, and then a line for each result. A kill can tear only the last line.
 
-use super::{Answer, Header, fingerprint};
+use super::{Answer, GAMELAB, Header, fingerprint};
 use crate::language::decode;
 use crate::{Error, Result, files, limits};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io::{Read, Seek, Write};
@@ -14,10 +15,13 @@ use std::sync::{Mutex, PoisonError};
 
 const KIND: &str = "checkpoint";
 
+/// A result. Its answer stays plain JSON until the line is known to be sound and of this release, so that a release
+/// may change what an answer holds.
 #[derive(Serialize, Deserialize)]
 struct Line {
+    gamelab: String,
     key: String,
-    answer: Answer,
+    answer: Value,
     checksum: String,
 }
 
@@ -28,6 +32,7 @@ pub struct Checkpoint {
     file: Mutex<File>,
     pub(super) answers: BTreeMap<String, Answer>,
     damaged: usize,
+    of_other_versions: usize,
 }
 
 /// Opens a file for adding to, unless another run has it.
@@ -64,11 +69,21 @@ impl Checkpoint {
             files::write_atomic(path, &*text)?;
             file = lock(path)?;
         }
-        let mut checkpoint = Checkpoint { path: path.into(), file: file.into(), answers: BTreeMap::new(), damaged: 0 };
+        let mut checkpoint = Checkpoint {
+            path: path.into(),
+            file: file.into(),
+            answers: BTreeMap::new(),
+            damaged: 0,
+            of_other_versions: 0,
+        };
         for line in lines {
             match serde_json::from_str::<Line>(line) {
-                Ok(Line { key, answer, checksum }) if checksum == fingerprint(&(&key, &answer)) => {
-                    checkpoint.answers.insert(key, answer);
+                Ok(line) if line.gamelab != GAMELAB => checkpoint.of_other_versions += 1,
+                Ok(Line { key, answer, checksum, .. }) if checksum == fingerprint(&(&key, &answer)) => {
+                    match serde_json::from_value(answer) {
+                        Ok(answer) => _ = checkpoint.answers.insert(key, answer),
+                        Err(_) => checkpoint.damaged += 1,
+                    }
                 }
                 _ => checkpoint.damaged += 1,
             }
@@ -81,7 +96,7 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    /// How many results it holds. Only those of the same games, options and version of gamelab are used.
+    /// How many results of this version of gamelab it holds. Only those of the same games and options are used.
     pub fn results(&self) -> usize {
         self.answers.len()
     }
@@ -91,9 +106,15 @@ impl Checkpoint {
         self.damaged
     }
 
+    /// How many results other versions of gamelab made. They stay in the file, but their work is done again.
+    pub fn of_other_versions(&self) -> usize {
+        self.of_other_versions
+    }
+
     pub(super) fn add(&self, key: &str, answer: &Answer) -> Result<()> {
-        let checksum = fingerprint(&(key, answer));
-        self.write(super::json(&Line { key: key.into(), answer: answer.clone(), checksum }))
+        let answer = super::json_value(answer);
+        let checksum = fingerprint(&(key, &answer));
+        self.write(super::json(&Line { gamelab: GAMELAB.into(), key: key.into(), answer, checksum }))
     }
 
     fn write(&self, line: String) -> Result<()> {

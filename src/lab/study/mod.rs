@@ -139,6 +139,10 @@ fn json(data: &impl Serialize) -> String {
     serde_json::to_string(data).expect("every key is text")
 }
 
+fn json_value(data: &impl Serialize) -> serde_json::Value {
+    serde_json::to_value(data).expect("every key is text")
+}
+
 /// A hash of the JSON.
 pub(super) fn fingerprint(data: &impl Serialize) -> String {
     format!("{:016x}", checksum(json(data).bytes()))

@@ -1,6 +1,6 @@
 //! A study in shards that run apart, and their merging.
 
-use super::{Aim, Answer, Conclusion, GAMELAB, Header, Runner, Study, Work, fingerprint};
+use super::{Aim, Answer, Conclusion, GAMELAB, Header, Runner, Study, Work, fingerprint, json_value};
 use crate::language::decode;
 use crate::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
@@ -12,8 +12,12 @@ const KIND: &str = "shard";
 const NAMED: usize = 20;
 
 /// One share of a study's work, done. It holds the study too, so merging needs no other file.
+#[derive(Clone, Debug)]
+pub struct Shard(Content);
+
+/// Apart from [`Shard`], so that serde offers no way round the checks of [`Shard::from_bytes`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Shard {
+struct Content {
     gamelab: String,
     /// From 1.
     shard: usize,
@@ -23,11 +27,11 @@ pub struct Shard {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored<S> {
+struct Stored {
     #[serde(flatten)]
     header: Header,
     checksum: String,
-    content: S,
+    content: Value,
 }
 
 impl Study {
@@ -54,14 +58,15 @@ impl Study {
             let work = trials.iter().flat_map(|trial| Work::cut(trial, parts));
             runner.answer(work.skip(shard - 1).step_by(shards).collect())?;
         }
-        Ok(Shard { gamelab: GAMELAB.into(), shard, shards, study: self.clone(), answers: runner.answers() })
+        Ok(Shard(Content { gamelab: GAMELAB.into(), shard, shards, study: self.clone(), answers: runner.answers() }))
     }
 }
 
 impl Shard {
     /// The text of its file.
     pub fn to_json(&self) -> String {
-        super::json(&Stored { header: Header::new(KIND), checksum: fingerprint(self), content: self })
+        let content = json_value(&self.0);
+        super::json(&Stored { header: Header::new(KIND), checksum: fingerprint(&content), content })
     }
 
     /// Reads a file, and refuses one that is cut short, changed, or made by another version of gamelab.
@@ -70,37 +75,42 @@ impl Shard {
         let text = decode(bytes).map_err(refuse)?;
         Header::check(&text, KIND).map_err(refuse)?;
         let damaged = || Error::new("it is damaged").help("run that shard again");
-        let stored: Stored<Value> = serde_json::from_str(&text).map_err(|_| damaged())?;
+        let stored: Stored = serde_json::from_str(&text).map_err(|_| damaged())?;
         if let Some(version) = stored.content["gamelab"].as_str().filter(|&version| version != GAMELAB) {
             let message = format!("it was made by gamelab {version}, and this is {GAMELAB}");
             return Err(Error::new(message).help("merge with the version that made the shards"));
         }
-        let is_sound = |it: &Shard| {
-            fingerprint(it) == stored.checksum && it.shards <= limits::SHARDS && (1..=it.shards).contains(&it.shard)
+        let is_sound = |it: &Content| {
+            fingerprint(&stored.content) == stored.checksum
+                && it.shards <= limits::SHARDS
+                && (1..=it.shards).contains(&it.shard)
         };
-        Shard::deserialize(&stored.content).ok().filter(is_sound).ok_or_else(damaged)
+        Content::deserialize(&stored.content).ok().filter(is_sound).map(Shard).ok_or_else(damaged)
     }
 
     /// The study that it is a share of.
     pub fn study(&self) -> &Study {
-        &self.study
-    }
-
-    /// How it differs from a shard that it should match.
-    fn mismatch(&self, other: &Shard) -> Option<String> {
-        if self.shards != other.shards {
-            return Some(format!("it is one of {} shards, not of {}", self.shards, other.shards));
-        }
-        let [ours, theirs] = [self, other].map(|shard| serde_json::to_value(&shard.study).unwrap_or_default());
-        difference("study", &ours, &theirs)
+        &self.0.study
     }
 
     /// Joins named shards, in any order, into what the study gives when it is run whole.
-    pub fn merge(mut shards: Vec<(String, Shard)>, runner: &Runner) -> Result<Conclusion> {
+    pub fn merge(shards: Vec<(String, Shard)>, runner: &Runner) -> Result<Conclusion> {
+        let mut shards: Vec<_> = shards.into_iter().map(|(name, shard)| (name, shard.0)).collect();
         check(&shards)?;
         shards.iter_mut().for_each(|(_, shard)| runner.learn(std::mem::take(&mut shard.answers)));
-        let Shard { study, shards, .. } = &shards[0].1;
+        let Content { study, shards, .. } = &shards[0].1;
         study.conclude(study.parts(*shards), runner)
+    }
+}
+
+impl Content {
+    /// How it differs from a shard that it should match.
+    fn mismatch(&self, other: &Content) -> Option<String> {
+        if self.shards != other.shards {
+            return Some(format!("it is one of {} shards, not of {}", self.shards, other.shards));
+        }
+        let [ours, theirs] = [self, other].map(|shard| json_value(&shard.study));
+        difference("study", &ours, &theirs)
     }
 }
 
@@ -125,7 +135,7 @@ fn difference(name: &str, ours: &Value, theirs: &Value) -> Option<String> {
 }
 
 /// Refuses a set that is not each shard of one study, once.
-fn check(shards: &[(String, Shard)]) -> Result<()> {
+fn check(shards: &[(String, Content)]) -> Result<()> {
     // The odd one out is to be named, wherever it stands.
     let kinds: Vec<String> = shards.iter().map(|(_, it)| fingerprint(&(it.shards, &it.study))).collect();
     let usual = (0..kinds.len()).rev().max_by_key(|&index| kinds.iter().filter(|kind| **kind == kinds[index]).count());

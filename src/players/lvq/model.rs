@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const FORMAT: &str = "gamelab-lvq";
+const FORMAT: &str = "gamelab lvq";
 const VERSION: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,10 @@ impl Model {
         if model.odu == 0 || !model.prototypes.is_bounded() {
             return Err(damaged(&"its `odu` is 0, or a prototype is far outside any board"));
         }
-        let own = Model::new(game, model.odu, model.prototypes.clone());
+        let mut own = Model::new(game, model.odu, model.prototypes.clone());
+        // A game may gain a parameter after a model is trained. Left unset, it changes nothing.
+        let is_set = |name: &String| game.source().settings().iter().any(|(set, _)| set == name);
+        own.params.retain(|name, _| model.params.contains_key(name) || is_set(name));
         if model != own {
             return Err(refuse(format!("was trained on {}, and this game is {}", model.title(), own.title())));
         }

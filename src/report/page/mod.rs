@@ -10,6 +10,7 @@ use crate::Result;
 use crate::board::Cell;
 use crate::engine::{Game, Node, Outcome, Position, Seat, Step};
 use crate::lab::{Comparison, Evaluation, Figure};
+use std::collections::BTreeSet;
 
 /// A comparison's page holds the full report of so many variants.
 const FULL_REPORTS: usize = 12;
@@ -21,7 +22,7 @@ const HEADLINES: [&str; 6] = ["interest", "first", "draw", "moves", "late_drop",
 /// The page for an evaluation of a game from a position. `command` is shown as the way to repeat it, unless it is empty.
 pub fn evaluation_html(game: &Game, start: &Position, evaluation: &Evaluation, command: &str) -> Result<String> {
     let body = format!("<h1>{}</h1>\n{}", escape(&evaluation.name), report(game, start, evaluation)?);
-    Ok(page(&evaluation.name, &body, command))
+    Ok(page(&evaluation.name, &body, command, std::slice::from_ref(evaluation)))
 }
 
 /// The page for a comparison. `open` gives the game and start of the variant with a label.
@@ -50,10 +51,11 @@ pub fn comparison_html(
     if best.len() < comparison.variants.len() {
         body += &paragraph(&format!("Only the best {FULL_REPORTS} are shown in full."));
     }
-    Ok(page(&title, &body, command))
+    Ok(page(&title, &body, command, &comparison.variants))
 }
 
-fn page(title: &str, body: &str, command: &str) -> String {
+fn page(title: &str, body: &str, command: &str, evaluations: &[Evaluation]) -> String {
+    let versions: BTreeSet<&str> = evaluations.iter().map(|it| it.method.version.as_str()).collect();
     let repeat = if command.is_empty() {
         String::new()
     } else {
@@ -67,7 +69,7 @@ fn page(title: &str, body: &str, command: &str) -> String {
          </main>\n<script>\n{}</script>\n</body>\n</html>\n",
         escape(title),
         include_str!("report.css"),
-        env!("CARGO_PKG_VERSION"),
+        escape(&Vec::from_iter(versions).join(" and ")),
         include_str!("stepper.js"),
     )
 }
