@@ -2,10 +2,11 @@
 
 from ._commands import compare, entropy, evaluate, invent, match, solve
 from ._errors import DescriptionError, GamelabError, Problem
-from ._native import VERSION, Game, Position, games
+from ._native import VERSION as _VERSION
+from ._native import Game, Position, games
 from ._results import Comparison, Entropy, Evaluation, Invention, Match, Solution
 
-__version__ = VERSION
+__version__ = _VERSION
 __all__ = [
     "Comparison",
     "DescriptionError",

@@ -1,15 +1,20 @@
-"""The exceptions."""
+"""The exceptions. Tracebacks and pickles name them by their public module."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
 class GamelabError(Exception):
     """Bad input: a move, an option, a file."""
 
+    __module__ = "gamelab"
 
-class Problem(NamedTuple):
+
+@dataclass(frozen=True)
+class Problem:
     """One thing that is wrong in a game file."""
+
+    __module__ = "gamelab"
 
     message: str
     help: str | None
@@ -21,6 +26,8 @@ class Problem(NamedTuple):
 
 class DescriptionError(GamelabError):
     """Something is wrong in a game file. Its text is the whole diagnostic, with the lines at fault."""
+
+    __module__ = "gamelab"
 
     def __init__(self, text: str, problems: Sequence[tuple[str, str | None, bool, tuple[str, int, int] | None]]):
         super().__init__(text, problems)

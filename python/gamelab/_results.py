@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import _native
+from . import _native, _pickling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +39,7 @@ def figures(evaluation: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Result(Mapping[str, Any]):
-    """A read-only mapping with the keys of the command line's JSON."""
+    """A read-only mapping with the keys of the command line's JSON. Only the commands make results."""
 
     # The keys that its repr shows, and the key of the list that its frame is made from.
     _headlines: tuple[str, ...] = ()
@@ -47,6 +47,9 @@ class Result(Mapping[str, Any]):
 
     def __init__(self, data: dict[str, Any]):
         self._data = data
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickling.reduce(type(self).__name__, self._data)
 
     def __getitem__(self, key: str) -> Any:
         return self._data[key]
@@ -105,6 +108,9 @@ class Report(Result):
         super().__init__(data)
         self._study, self._conclusion = study, conclusion
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickling.reduce(type(self).__name__, self._study, self._conclusion)
+
     def to_html(self) -> str:
         """The self-contained page that `--report` writes."""
         return _native.render(self._study, self._conclusion, True)
@@ -146,3 +152,6 @@ class Invention(Comparison):
     def save(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Writes the winners' variant files and the ranked report, as `--out` does, and gives their paths."""
         return _native.save(self._study, self._conclusion, folder)
+
+
+KINDS = (Match, Solution, Entropy, Evaluation, Comparison, Invention)

@@ -14,9 +14,9 @@ from ._table import Table
 
 __all__ = ["Environment", "ParallelEnvironment", "env", "parallel_env"]
 
-Observation: TypeAlias = dict[str, NDArray[Any]]
-AGENTS = ["player_0", "player_1"]
-LARGEST = float(np.finfo(np.float32).max) / 4
+_Observation: TypeAlias = dict[str, NDArray[Any]]
+_AGENTS = ["player_0", "player_1"]
+_LARGEST = float(np.finfo(np.float32).max) / 4
 
 
 class _Common:
@@ -24,22 +24,22 @@ class _Common:
 
     metadata: dict[str, Any] = {"name": "gamelab_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
 
-    def __init__(self, game: Game | str | os.PathLike[str], render_mode: str | None = None):
+    def __init__(self, game: Game | str | os.PathLike[str], *, render_mode: str | None = None):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise GamelabError(f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}")
-        self.render_mode, self.possible_agents = render_mode, list(AGENTS)
+        self.render_mode, self.possible_agents = render_mode, list(_AGENTS)
         self._table = Table(game if isinstance(game, Game) else Game(game), np.random.default_rng())
         if self.position.is_over:
             raise GamelabError("the game is over before its first move")
         #: The name of each action.
         self.actions = self._table.actions
         shape, count = self._table.observe(0)["observation"].shape, len(self.actions)
-        self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(count) for agent in AGENTS}
+        self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(count) for agent in _AGENTS}
         self.observation_spaces: dict[str, Any] = {
             agent: spaces.Dict(
-                observation=spaces.Box(-LARGEST, LARGEST, shape), action_mask=spaces.Box(0, 1, (count,), np.int8)
+                observation=spaces.Box(-_LARGEST, _LARGEST, shape), action_mask=spaces.Box(0, 1, (count,), np.int8)
             )
-            for agent in AGENTS
+            for agent in _AGENTS
         }
 
     @property
@@ -53,8 +53,8 @@ class _Common:
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
 
-    def observe(self, agent: str) -> Observation:
-        return self._table.observe(AGENTS.index(agent))
+    def observe(self, agent: str) -> _Observation:
+        return self._table.observe(_AGENTS.index(agent))
 
     def render(self) -> str | None:
         if self.render_mode == "human":
@@ -66,23 +66,23 @@ class _Common:
 
     def _restart(self, seed: int | None) -> None:
         self._table = Table(self._table.game, self._table.rng if seed is None else np.random.default_rng(seed))
-        self.agents = list(AGENTS)
+        self.agents = list(_AGENTS)
 
     def _standing(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]:
         """Rewards, terminations, truncations and infos. The move cap truncates."""
         position = self._table.position
         is_cut = position.result == "unfinished"
-        rewards = dict(zip(AGENTS, position.returns, strict=True))
-        ended = dict.fromkeys(AGENTS, position.is_over and not is_cut)
-        return rewards, ended, dict.fromkeys(AGENTS, is_cut), {agent: {} for agent in AGENTS}
+        rewards = dict(zip(_AGENTS, position.returns, strict=True))
+        ended = dict.fromkeys(_AGENTS, position.is_over and not is_cut)
+        return rewards, ended, dict.fromkeys(_AGENTS, is_cut), {agent: {} for agent in _AGENTS}
 
 
-class Environment(_Common, AECEnv[str, Observation, int | None]):
+class Environment(_Common, AECEnv[str, _Observation, int | None]):
     """Agents act in turn. In a simultaneous game neither sees what the other has announced."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._restart(seed)
-        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(_AGENTS, 0.0)
         vars(self).pop("_skip_agent_selection", None)
         self._hand_over()
 
@@ -92,7 +92,7 @@ class Environment(_Common, AECEnv[str, Observation, int | None]):
             return self._was_dead_step(action)
         if action is None:
             raise GamelabError(f"{agent} must act, since the game goes on")
-        self._table.act({AGENTS.index(agent): int(action)})
+        self._table.act({_AGENTS.index(agent): int(action)})
         self._hand_over()
         if self.render_mode == "human":
             self.render()
@@ -100,29 +100,29 @@ class Environment(_Common, AECEnv[str, Observation, int | None]):
     def _hand_over(self) -> None:
         self.rewards, self.terminations, self.truncations, self.infos = self._standing()
         self._accumulate_rewards()
-        self.agent_selection = AGENTS[0 if self._table.is_choosing(0) else 1]
+        self.agent_selection = _AGENTS[0 if self._table.is_choosing(0) else 1]
 
 
-class ParallelEnvironment(_Common, ParallelEnv[str, Observation, int]):
+class ParallelEnvironment(_Common, ParallelEnv[str, _Observation, int]):
     """Both agents act at each step. One that has nothing to choose has the action "wait" alone, or may be left out."""
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
+    ) -> tuple[dict[str, _Observation], dict[str, dict[str, Any]]]:
         self._restart(seed)
-        return {agent: self.observe(agent) for agent in AGENTS}, self._standing()[3]
+        return {agent: self.observe(agent) for agent in _AGENTS}, self._standing()[3]
 
     def step(
         self, actions: dict[str, int]
-    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]:
+    ) -> tuple[dict[str, _Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]:
         if not self.agents:
             raise GamelabError("the game is over; call reset")
-        self._table.act({seat: int(actions.get(agent, self._table.wait)) for seat, agent in enumerate(AGENTS)})
+        self._table.act({seat: int(actions.get(agent, self._table.wait)) for seat, agent in enumerate(_AGENTS)})
         if self._table.position.is_over:
             self.agents = []
         if self.render_mode == "human":
             self.render()
-        return {agent: self.observe(agent) for agent in AGENTS}, *self._standing()
+        return {agent: self.observe(agent) for agent in _AGENTS}, *self._standing()
 
 
 env = Environment

@@ -170,8 +170,9 @@ impl Game {
         compile(&from_json(source)?, Some(max_moves))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String, u32))> {
-        Ok((py.import("gamelab._pickling")?.getattr("game")?, (to_json(self.rules.source())?, self.rules.move_cap())))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let data = ("Game", to_json(self.rules.source())?, self.rules.move_cap());
+        py.import("gamelab._pickling")?.call_method1("reduce", data)
     }
 
     pub fn __repr__(&self) -> String {

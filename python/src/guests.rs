@@ -50,11 +50,7 @@ impl Entrant {
 }
 
 /// Hands some work the players of a seating, if it has any.
-pub fn with_guests<T>(
-    seating: &Seating,
-    call: &Call,
-    work: impl FnOnce(Option<gamelab::unstable::Guests>) -> T,
-) -> T {
+pub fn with_guests<T>(seating: &Seating, call: &Call, work: impl FnOnce(Option<gamelab::unstable::Guests>) -> T) -> T {
     let seat = |game: &gamelab::Game| {
         let pair = |[first, second]: &[Entrant; 2]| {
             Ok::<_, gamelab::Error>([first.player(game, call)?, second.player(game, call)?])

@@ -231,7 +231,11 @@ impl Position {
 
     /// Each legal move, in the order of `legal_moves`, as indices into `Game._actions()`.
     fn _spellings(&self, seat: usize) -> PyResult<Vec<Vec<usize>>> {
-        Ok(self.moves(Some(seat))?.into_iter().map(|chosen| gamelab::unstable::spell(&self.game.rules, chosen)).collect())
+        Ok(self
+            .moves(Some(seat))?
+            .into_iter()
+            .map(|chosen| gamelab::unstable::spell(&self.game.rules, chosen))
+            .collect())
     }
 
     /// The text and the steps that give this position back, its history included.
@@ -244,9 +248,9 @@ impl Position {
         Ok((self.origin.clone(), steps.join(" ")))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyTuple>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let (origin, steps) = self._route()?;
-        (py.import("gamelab._pickling")?.getattr("position")?, (self.game.clone(), origin, steps)).into_pyobject(py)
+        py.import("gamelab._pickling")?.call_method1("reduce", ("Position", self.game.clone(), origin, steps))
     }
 
     fn __copy__(&self) -> Position {

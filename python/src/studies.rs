@@ -89,7 +89,7 @@ pub fn run_study(
         let remote = remote.map(|(dispatcher, width)| Remote { dispatcher, width, call: call.clone() });
         with_guests(&seating, call, |guests| {
             let executor = remote.as_ref().map(|remote| remote as &dyn Executor);
-let mut runner = unstable::runner(&call.progress, guests, executor);
+            let mut runner = unstable::runner(&call.progress, guests, executor);
             if let Some(path) = checkpoint {
                 runner.keep_in(Checkpoint::open(&path)?);
             }

@@ -73,6 +73,20 @@ def test_a_pickle_keeps_the_history_that_ko_needs():
     assert "b1" in ko.game.position(ko.text).legal_moves()
 
 
+def test_a_position_without_the_history_that_its_rules_need_is_not_pickled():
+    def keeper(position):
+        kept.append(position)
+        return position.legal_moves()[0]
+
+    kept = []
+    gamelab.match(Game("hex", size=2), [keeper, "random"], games=2, threads=1)
+    assert pickle.loads(pickle.dumps(kept[-1])) == kept[-1]
+    with pytest.warns(UserWarning):
+        gamelab.match(Game("go", size=3), [keeper, "random"], games=2, threads=1, max_moves=4)
+    with pytest.raises(GamelabError, match="keep its `text`"):
+        pickle.dumps(kept[-1])
+
+
 def test_an_illegal_move_is_explained_and_changes_nothing():
     position = Game("tictactoe").start()
     position.play(position.legal_moves()[0])
@@ -102,4 +116,5 @@ def test_a_faulty_description_carries_its_whole_diagnostic():
         Game.from_text("extends = 'hex'\n[moves]\nstone = 'pick cell in emty; place cell'", "mine.toml")
     error = pickle.loads(pickle.dumps(caught.value))
     assert "mine.toml:3:23" in str(error) and "did you mean `empty`?" in str(error)
-    assert error.problems[0][3:] == ("mine.toml", 3, 23)
+    problem = error.problems[0]
+    assert (problem.file, problem.line, problem.column) == ("mine.toml", 3, 23)
