@@ -1,6 +1,7 @@
 //! A game whose every step is legal.
 
 use super::{Entry, Notation, Record, Rulebook, move_list, read, sgf};
+use crate::checksum::checksum;
 use crate::engine::{Game, Node, Outcome, Position, Seat, Step};
 use crate::language::Source;
 use crate::{Error, Result};
@@ -77,7 +78,7 @@ impl Replay {
                 position = restart.clone();
             }
             let (before, step) = (position.clone(), self.steps.get(index));
-            step.into_iter().for_each(|step| Replay::advance(&self.game, &mut position, step));
+            step.into_iter().for_each(|step| self.game.play_step(&mut position, step));
             (before, step)
         })
     }
@@ -94,8 +95,7 @@ impl Replay {
 
     /// A hash of the steps' names, the same in every version.
     pub fn fingerprint(&self) -> u64 {
-        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        self.step_names().join(" ").bytes().fold(0xcbf2_9ce4_8422_2325, fnv)
+        checksum(self.step_names().join(" ").bytes())
     }
 
     /// The game as a move list, which names the game, its settings and its start.
@@ -146,14 +146,5 @@ impl Replay {
     /// The position that is set up after so many steps, if one is.
     pub(crate) fn restart_at(&self, steps: usize) -> Option<&Position> {
         self.restarts.binary_search_by_key(&steps, |(at, _)| *at).ok().map(|index| &self.restarts[index].1)
-    }
-
-    /// Takes a step that is known to be legal.
-    pub(crate) fn advance(game: &Game, position: &mut Position, step: &Step) {
-        match step {
-            Step::Move(chosen) => game.play(position, *chosen),
-            Step::Joint([first, second]) => game.play_joint(position, [first, second]),
-            Step::Chance(index) => game.play_chance(position, *index),
-        }
     }
 }

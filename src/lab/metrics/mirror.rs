@@ -4,7 +4,6 @@ use super::outcomes::Results;
 use crate::board::{Board, Cell};
 use crate::engine::{Game, Move, Node, Position, Rng, Seat, Step};
 use crate::lab::Estimate;
-use crate::lab::trace::advance;
 use crate::players::{Player, next_step};
 use crate::{Progress, Result};
 use serde::{Deserialize, Serialize};
@@ -15,6 +14,7 @@ const TRIAL_GAMES: u64 = 16;
 
 /// How the most promising way of copying does against the players.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Mirror {
     /// The symmetry by which moves are copied.
@@ -135,7 +135,7 @@ impl Copier {
                     step
                 }
             };
-            advance(game, &mut position, &step);
+            game.play_step(&mut position, &step);
         };
         sums.results += if self.seat == Seat::First { results } else { results.reversed() };
         sums.copies.add(copies, moves);

@@ -4,7 +4,7 @@ use super::outcomes::Results;
 use crate::engine::{Game, Move, Node, Position, Rng, Seat, Step};
 use crate::lab::forecast::Forecaster;
 use crate::lab::statistics::{Z, entropy};
-use crate::lab::trace::{advance, choosers};
+use crate::lab::trace::choosers;
 use crate::lab::{Estimate, Pair, borrow};
 use crate::players::next_step;
 use crate::{Progress, Result};
@@ -14,6 +14,7 @@ use std::ops::Range;
 
 /// The first move of a game. In a simultaneous turn it is the first that the first seat announces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Openings {
     /// The entropy of the players' first move, in nats.
@@ -50,7 +51,7 @@ fn first_choice(game: &Game, start: &Position, players: &Pair, rng: &mut Rng) ->
     let mut position = start.clone();
     while position.node() == Node::Chance {
         let step = next_step(game, &position, borrow(players), rng)?;
-        advance(game, &mut position, &step);
+        game.play_step(&mut position, &step);
     }
     Ok(choosers(position.node()).next().map(|seat| (position, seat)))
 }
@@ -90,7 +91,7 @@ impl Sums {
             let (joint, moves) = (joint.transpose()?, game.legal_moves(&position, seat)?);
             let mut children = vec![position.clone(); moves.len()];
             for (child, &chosen) in children.iter_mut().zip(&moves) {
-                advance(game, child, &beginning_with(chosen, joint.as_ref()));
+                game.play_step(child, &beginning_with(chosen, joint.as_ref()));
             }
             let mut results = vec![Results::default(); moves.len()];
             let starts = children.iter().cycle().zip(0..batch * moves.len() as u64);

@@ -1,5 +1,5 @@
-//! An evaluation, a comparison or an invention as plain data, and the ways to get it done: on this machine, by an
-//! [`Executor`], in [`Shard`]s, or resumed from a [`Checkpoint`]. Every way gives the same result.
+//! An evaluation, a comparison or an invention as plain data, and the ways to get it done: whole,
+//! in [`Shard`]s, or resumed from a [`Checkpoint`]. Every way gives the same result.
 //!
 //! ```
 //! use gamelab::Source;
@@ -14,23 +14,25 @@
 
 mod checkpoint;
 mod lineup;
-mod runner;
+pub(crate) mod runner;
 mod shard;
-mod work;
+pub(crate) mod work;
 
 pub use checkpoint::Checkpoint;
 pub use lineup::{Failure, Lineup};
-pub use runner::{Executor, Runner};
+pub use runner::Runner;
 pub use shard::Shard;
-pub use work::{Answer, Guests, Start, Work};
+pub use work::Start;
 
 pub(super) use work::Trial;
 
 use super::invent::{Invention, Search};
 use super::{Comparison, Evaluation, Options};
+use crate::checksum::checksum;
 use crate::{Error, Game, Position, Result, Source};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use work::{Answer, Guests, Work};
 
 /// Results are reused only by the version that made them.
 const GAMELAB: &str = env!("CARGO_PKG_VERSION");
@@ -137,10 +139,13 @@ fn json(data: &impl Serialize) -> String {
     serde_json::to_string(data).expect("every key is text")
 }
 
-/// FNV-1a of the JSON. Stored files hold it, so it must never change.
+fn json_value(data: &impl Serialize) -> serde_json::Value {
+    serde_json::to_value(data).expect("every key is text")
+}
+
+/// A hash of the JSON.
 pub(super) fn fingerprint(data: &impl Serialize) -> String {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", json(data).bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    format!("{:016x}", checksum(json(data).bytes()))
 }
 
 /// What a stored file begins with.

@@ -3,7 +3,6 @@
 use crate::Result;
 use crate::board::{Board, Cell, Tiling};
 use crate::engine::{Game, Move, Node, Pick, Policy, Position, Rng, Seat, Step};
-use crate::records::Replay;
 
 /// Where a step of so many columns and rows goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +67,7 @@ fn random_game(game: &Game, mut rng: Rng) -> Result<(Vec<Step>, Node)> {
             Node::Chance => Step::Chance(rng.below(game.chances(&position).len())),
             Node::Over(_) => break,
         };
-        Replay::advance(game, &mut position, &step);
+        game.play_step(&mut position, &step);
         steps.push(step);
     }
     Ok((steps, position.node()))
