@@ -3,7 +3,7 @@
 Usage: python invent.py FAMILY.toml [--gamelab BINARY] [--screen N] [--seeds N]
 
 Random search evaluates random variants until the time is used, and picks the highest interest. It is run at two sizes
-of evaluation. Each method's pick is then judged by one more evaluation, on a seed that none has used.
+of evaluation. Each method's pick is then judged by one larger evaluation, on a seed that none has used.
 """
 
 import argparse
@@ -18,12 +18,10 @@ from pathlib import Path
 from typing import Any
 
 COMMON = ["--metrics", "interest", "--max-moves", "400"]
-# The sizes of invent's own close look and of its last one.
-SIZES = {
-    "random, small": ["--iterations", "64", "--games", "48", "--rollouts", "16", "--effort", "0.1"],
-    "random, full": ["--iterations", "256"],
-}
-JUDGE = ["--iterations", "256", "--seed", "1000000"]
+SEARCHED = ["--iterations", "256", "--rollouts", "16", "--effort", "0.05"]
+# The sizes of invent's own heat and semifinal.
+SIZES = {f"random, {games} games": [*SEARCHED, "--games", str(games)] for games in (54, 144)}
+JUDGE = [*SEARCHED, "--games", "600", "--seed", "1000000"]
 
 
 def spent() -> float:
@@ -56,6 +54,11 @@ def random_search(binary: str, family: str, options: list[str], seconds: float, 
     return max(tried, key=lambda pair: pair[0])[1]
 
 
+def summary(row: list[float]) -> str:
+    error = f", standard error {statistics.stdev(row) / len(row) ** 0.5:.3f}" if len(row) > 1 else ""
+    return f"mean {statistics.mean(row):.3f}{error}"
+
+
 def main(binary: str, family: str, screen: int, seeds: int) -> None:
     scores: dict[str, list[float]] = {method: [] for method in ["invent", *SIZES]}
     for seed in range(1, seeds + 1):
@@ -72,8 +75,10 @@ def main(binary: str, family: str, screen: int, seeds: int) -> None:
         judged = ", ".join(f"{method} {row[-1]:.3f}" for method, row in scores.items())
         print(f"seed {seed}, {seconds:.0f} s of processor each: {judged}", flush=True)
     for method, row in scores.items():
-        error = f", standard error {statistics.stdev(row) / seeds**0.5:.3f}" if seeds > 1 else ""
-        print(f"{method}: mean interest {statistics.mean(row):.3f}{error}")
+        print(f"{method}: {summary(row)}")
+    for method in SIZES:
+        leads = [ours - theirs for ours, theirs in zip(scores["invent"], scores[method], strict=True)]
+        print(f"invent over {method}: {summary(leads)}, ahead on {sum(lead > 0 for lead in leads)} of {seeds} seeds")
 
 
 if __name__ == "__main__":

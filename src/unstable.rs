@@ -49,8 +49,8 @@ pub fn run_part(plan: &Plan, part: usize, parts: usize, progress: &Progress) -> 
 }
 
 /// Joins all the parts of a plan.
-pub fn join_parts(plan: &Plan, parts: Vec<Part>) -> Result<Evaluation> {
-    plan.finish(parts)
+pub fn join_parts(game: &Game, parts: Vec<Part>) -> Result<Evaluation> {
+    Part::join(game, parts)
 }
 
 /// Reads a questionnaire's answers, for its errors.

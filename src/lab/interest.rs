@@ -1,10 +1,11 @@
 //! One score that sums up an evaluation.
 
 use super::options::unknown;
-use super::{Estimate, Evaluation, Group};
+use super::{Estimate, Evaluation, Figure, Group};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::convert::identity;
 use std::f64::consts::LN_2;
 use std::str::FromStr;
 
@@ -15,23 +16,29 @@ const FLOOR: f64 = 0.01;
 struct Recipe {
     name: &'static str,
     weight: f64,
-    group: Group,
-    read: fn(&Evaluation) -> Option<Estimate>,
+    /// The key of the figure that it is made from.
+    figure: &'static str,
+    make: fn(Estimate) -> Estimate,
 }
 
 const RECIPES: [Recipe; 6] = [
-    Recipe { name: "fairness", weight: 2.0, group: Group::Outcomes, read: |it| it.outcomes.advantage.map(fairness) },
-    Recipe { name: "decisiveness", weight: 2.0, group: Group::Outcomes, read: |it| it.outcomes.decided },
-    Recipe { name: "choice", weight: 1.0, group: Group::Branching, read: |it| it.branching.real_choice },
-    Recipe { name: "skill", weight: 2.0, group: Group::Skill, read: |it| it.skill.over_random.map(edge) },
-    Recipe { name: "depth", weight: 1.0, group: Group::Skill, read: |it| it.skill.over_weak.map(edge) },
-    Recipe {
-        name: "openness",
-        weight: 2.0,
-        group: Group::Uncertainty,
-        read: |it| Some(it.uncertainty.late?.map(|nats| nats / (LN_2 / 2.0))),
-    },
+    Recipe { name: "fairness", weight: 2.0, figure: "outcomes.advantage", make: fairness },
+    Recipe { name: "decisiveness", weight: 2.0, figure: "outcomes.decided", make: identity },
+    Recipe { name: "choice", weight: 1.0, figure: "branching.real_choice", make: identity },
+    Recipe { name: "skill", weight: 2.0, figure: "skill.over_random", make: edge },
+    Recipe { name: "depth", weight: 1.0, figure: "skill.over_weak", make: edge },
+    Recipe { name: "openness", weight: 2.0, figure: "uncertainty.late", make: openness },
 ];
+
+impl Recipe {
+    fn figure(&self) -> &'static Figure {
+        Figure::named(self.figure).expect("every recipe names a figure")
+    }
+}
+
+fn openness(late: Estimate) -> Estimate {
+    late.map(|nats| nats / (LN_2 / 2.0))
+}
 
 fn fairness(advantage: Estimate) -> Estimate {
     let fairness = advantage.map(|advantage| 1.0 - advantage.abs());
@@ -53,9 +60,16 @@ impl Weights {
         all.filter(|&(_, weight)| weight > 0.0)
     }
 
-    /// The groups that the score needs.
-    pub(super) fn groups(&self) -> impl Iterator<Item = Group> {
-        self.recipes().map(|(recipe, _)| recipe.group)
+    /// The figures that the score needs.
+    pub(super) fn figures(&self) -> impl Iterator<Item = &'static Figure> {
+        self.recipes().map(|(recipe, _)| recipe.figure())
+    }
+
+    /// With an ingredient left out, unless it is the only one.
+    pub(super) fn without(&self, name: &str) -> Weights {
+        let mut fewer = self.clone();
+        fewer.0.insert(name.into(), 0.0);
+        if fewer.recipes().next().is_some() { fewer } else { self.clone() }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -104,7 +118,7 @@ impl Evaluation {
     /// Works out `interest` and its ingredients from the other figures.
     pub(super) fn weigh(&mut self, weights: &Weights) {
         let ingredient = |(recipe, weight): (&Recipe, f64)| {
-            let value = (recipe.read)(self).ok_or(recipe.name)?.within(0.0, 1.0);
+            let value = (recipe.figure().read)(self).map(recipe.make).ok_or(recipe.name)?.within(0.0, 1.0);
             Ok(Ingredient { name: recipe.name.into(), weight, value })
         };
         match weights.recipes().map(ingredient).collect::<Result<Vec<_>, &str>>() {

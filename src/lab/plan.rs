@@ -3,7 +3,8 @@
 use super::budget::Budget;
 use super::forecast::Forecaster;
 use super::metrics::mirror::Copier;
-use super::metrics::skill::{Contest, balance_contests, player_name, skill_contests};
+use super::metrics::skill::{Contest, balance_contests, figure_of, player_name, skill_contests};
+use super::part::Part;
 use super::work::{Job, Task, cut};
 use super::{Evaluation, Group, Method, Metrics, Options, Pair, Rollouts, Weights, policies};
 use crate::engine::{Game, Node, Position, Rng};
@@ -105,7 +106,7 @@ impl Plan {
         let mut metrics = options.metrics.clone().unwrap_or_else(Metrics::all);
         let plain = options.rollouts == Some(Rollouts::Count(0));
         if metrics.has(Group::Interest) {
-            metrics.0.extend(options.weights.groups());
+            metrics.0.extend(options.weights.figures().map(|figure| figure.group));
         }
         metrics.0.retain(|group| group.is_plain() || !plain);
         let searches = [Group::Balance, Group::Skill, Group::Mirror].into_iter().any(|group| metrics.has(group));
@@ -229,6 +230,16 @@ impl Plan {
         }
     }
 
+    /// Leaves out the matches for those figures of skill that are not named, and that `interest` does not need.
+    pub(super) fn spare_skill(&mut self, needed: &[String]) {
+        let weighed = self.weights.figures().filter(|_| self.method.metrics.has(Group::Interest));
+        let keys: Vec<&str> = weighed.map(|figure| figure.key).chain(needed.iter().map(String::as_str)).collect();
+        self.tasks.retain(|task| match task.job {
+            Job::Contest(contest) if contest[0] != contest[1] => keys.contains(&figure_of(contest)),
+            _ => true,
+        });
+    }
+
     /// Who will play, and how much.
     pub fn method(&self) -> &Method {
         &self.method
@@ -236,6 +247,6 @@ impl Plan {
 
     /// Runs the whole plan as one shard.
     pub fn run(&self, progress: &Progress) -> Result<Evaluation> {
-        self.finish(vec![self.run_shard(0, 1, progress)?])
+        Part::join(&self.game, vec![self.run_shard(0, 1, progress)?])
     }
 }

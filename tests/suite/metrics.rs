@@ -228,7 +228,8 @@ fn searching_rollout_players_see_a_forced_win() {
 
 #[test]
 fn shards_merge_into_the_whole_through_json() {
-    let plan = plan(&game("connect4", "columns=4 rows=4"), json!({"games": 21, "rollouts": 20, "iterations": 16}));
+    let game = game("connect4", "columns=4 rows=4");
+    let plan = plan(&game, json!({"games": 21, "rollouts": 20, "iterations": 16}));
     let progress = Progress::default();
     let whole = plan.run(&progress).unwrap();
     assert!(progress.done() == progress.total() && progress.done() > 0);
@@ -237,7 +238,7 @@ fn shards_merge_into_the_whole_through_json() {
             .unwrap()
     };
     for shards in [3, 200] {
-        assert_eq!(join_parts(&plan, (0..shards).rev().map(|shard| stored(shard, shards)).collect()).unwrap(), whole);
+        assert_eq!(join_parts(&game, (0..shards).rev().map(|shard| stored(shard, shards)).collect()).unwrap(), whole);
     }
     assert_eq!(serde_json::from_str::<Evaluation>(&serde_json::to_string(&whole).unwrap()).unwrap(), whole);
 }
@@ -248,7 +249,7 @@ fn wrong_sets_of_shards_are_refused_by_name() {
         |seed: u64| plan(&game("tictactoe", ""), json!({"players": "random", "games": 9, "rollouts": 0, "seed": seed}));
     let part =
         |seed: u64, shard: usize, shards: usize| run_part(&seeded(seed), shard, shards, &Progress::default()).unwrap();
-    let refusal = |parts: Vec<Part>| join_parts(&seeded(1), parts).unwrap_err().to_string();
+    let refusal = |parts: Vec<Part>| join_parts(&game("tictactoe", ""), parts).unwrap_err().to_string();
     assert_eq!(refusal(vec![]), "shard 1/1 is missing");
     assert_eq!(refusal(vec![part(1, 0, 3), part(1, 2, 3)]), "shard 2/3 is missing");
     assert_eq!(refusal(vec![part(1, 0, 2), part(1, 1, 2), part(1, 1, 2)]), "shard 2/2 is given twice");

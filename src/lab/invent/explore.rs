@@ -4,64 +4,24 @@
 
 use super::Search;
 use super::family::{Family, Member};
-use super::stage::{Promise, Stage, flaw};
+use super::stage::{Stage, flaw};
+use super::survey::{Exit, Survey};
 use crate::lab::study::{Runner, Study};
 use crate::{Result, Rng, Source};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// The variants that one independent search screens, at most.
 const ISLAND: usize = 250;
 /// The share of an island's variants that it has screened after each round, in fifths. The first round is random.
 const ROUNDS: [usize; 4] = [2, 3, 4, 5];
 /// In each round, one variant is looked at closely for every so many that the island screens in all.
-const PROMOTED: usize = 32;
+const PROMOTED: usize = 20;
 /// The same, for the heat and the semifinal.
-const RACED: [usize; 2] = [16, 50];
+const RACED: [usize; 2] = [18, 50];
 /// The best so many are parents.
 const PARENTS: usize = 5;
 /// After so many children that were seen before, a variant is drawn at random.
 const PATIENCE: usize = 20;
-
-/// What is known of the variants that were tried.
-#[derive(Default)]
-pub(super) struct Survey {
-    pub screened: BTreeSet<Member>,
-    pub flawed: BTreeMap<Member, &'static str>,
-    /// With the stage that failed, and its error.
-    pub failed: BTreeMap<Member, (Stage, String)>,
-    /// What each stage found of the variants that it found sound, pooled with the stages before it.
-    promises: BTreeMap<Stage, BTreeMap<Member, Promise>>,
-    /// The stages that some variant got through without an error.
-    pub passed: BTreeSet<Stage>,
-}
-
-impl Survey {
-    /// How many variants a stage found sound.
-    pub fn survivors(&self, stage: Stage) -> usize {
-        self.promises.get(&stage).map_or(0, BTreeMap::len)
-    }
-
-    /// The survivors of a stage that no later one has dropped, the best first.
-    fn ranked(&self, stage: Stage) -> Vec<&Member> {
-        let is_in = |member: &Member| !self.flawed.contains_key(member) && !self.failed.contains_key(member);
-        let mut all: Vec<_> = self.promises.get(&stage).into_iter().flatten().filter(|it| is_in(it.0)).collect();
-        all.sort_by(|(_, a), (_, b)| a.order(b));
-        all.into_iter().map(|(member, _)| member).collect()
-    }
-
-    /// The variants that were measured closely: first by how far they came, and then by their promise.
-    pub fn finalists(&self) -> Vec<Member> {
-        let mut seen = BTreeSet::new();
-        let all = Stage::RANKING[1..].iter().rev().flat_map(|&stage| self.ranked(stage));
-        all.filter(|member| seen.insert(*member)).cloned().collect()
-    }
-
-    fn note(&mut self, member: Member, stage: Stage, promise: Promise) {
-        let earlier = self.promises.range(..stage).next_back().and_then(|(_, promises)| promises.get(&member));
-        let pooled = earlier.map_or(promise, |earlier| promise.pooled(earlier));
-        self.promises.entry(stage).or_default().insert(member, pooled);
-    }
-}
 
 /// One independent search. It reads nothing that another has found.
 struct Island {
@@ -76,17 +36,17 @@ struct Island {
 impl Island {
     /// New variants, until so many fifths of its budget are screened.
     fn propose(&mut self, family: &Family, fifths: usize) -> Vec<Member> {
-        let parents: Vec<Member> = self.survey.ranked(Stage::Close).into_iter().take(PARENTS).cloned().collect();
-        let (screened, rng) = (&mut self.survey.screened, &mut self.rng);
+        let parents: Vec<Member> = self.survey.ranked(Stage::Close).take(PARENTS).cloned().collect();
+        let (survey, rng) = (&mut self.survey, &mut self.rng);
         let (mut new, mut repeats) = (Vec::new(), 0);
-        while screened.len() < (self.budget * fifths).div_ceil(5) {
+        while survey.members().len() < (self.budget * fifths).div_ceil(5) {
             let member = match &self.listed {
-                Some(listed) => listed[screened.len()].clone(),
+                Some(listed) => listed[survey.members().len()].clone(),
                 None if parents.is_empty() || repeats >= PATIENCE => family.draw(rng),
                 None => family.breed([rng.choose(&parents), rng.choose(&parents)], rng),
             };
             repeats += 1;
-            if screened.insert(member.clone()) {
+            if survey.enter(&member) {
                 new.push(member);
                 repeats = 0;
             }
@@ -96,7 +56,7 @@ impl Island {
 
     /// The best of those that have not been looked at closely.
     fn promote(&mut self, least: usize) -> Vec<Member> {
-        let waiting = self.survey.ranked(Stage::Rough).into_iter().filter(|member| !self.promoted.contains(*member));
+        let waiting = self.survey.ranked(Stage::Rough).filter(|member| !self.promoted.contains(*member));
         let best: Vec<Member> = waiting.take(self.budget.div_ceil(PROMOTED).max(least)).cloned().collect();
         self.promoted.extend(best.iter().cloned());
         best
@@ -121,13 +81,15 @@ impl Search {
     }
 
     /// Runs those of the independent searches whose index is `chosen`, in step, and pools what they find.
-    pub(super) fn survey(
+    pub(in crate::lab) fn survey(
         &self,
-        family: &Family,
+        source: &Source,
         study: &Study,
         chosen: impl Fn(usize) -> bool,
         runner: &Runner,
     ) -> Result<Survey> {
+        self.check()?;
+        let family = &Family::of(source)?;
         let all = self.islands(family, study.options.seed);
         let wanted = self.keep.div_ceil(all.len());
         let mut islands: Vec<Island> =
@@ -138,13 +100,13 @@ impl Search {
             let (results, mut sound) = (runner.measure(&trials.collect::<Result<Vec<_>>>()?)?, Vec::new());
             for ((index, member), result) in members.into_iter().zip(results) {
                 let survey = &mut islands[index].survey;
-                survey.passed.extend(result.is_ok().then_some(stage));
                 match result.map(|evaluation| (flaw(&evaluation, stage), self.promise(&evaluation, stage))) {
-                    Err(error) => _ = survey.failed.insert(member, (stage, error)),
-                    Ok((Some(flaw), _)) => _ = survey.flawed.insert(member, flaw),
-                    Ok(_) if stage == Stage::Screen => sound.push((index, member)),
-                    Ok((None, None)) => _ = survey.flawed.insert(member, "without the figure"),
+                    Err(error) => survey.drop_out(member, stage, Exit::Failure(error)),
+                    Ok((None, _)) if stage == Stage::Screen => sound.push((index, member)),
                     Ok((None, Some(promise))) => survey.note(member, stage, promise),
+                    Ok((flaw, _)) => {
+                        survey.drop_out(member, stage, Exit::Flaw(flaw.unwrap_or("without the figure").into()))
+                    }
                 }
             }
             Ok(sound)
@@ -159,33 +121,11 @@ impl Search {
         for (stages, share) in Stage::RANKING[1..].windows(2).zip(RACED) {
             let best = from_each(&mut islands, |island| {
                 let places = island.budget.div_ceil(share).max(wanted);
-                island.survey.ranked(stages[0]).into_iter().take(places).cloned().collect()
+                island.survey.ranked(stages[0]).take(places).cloned().collect()
             });
             measure(&mut islands, best, stages[1])?;
         }
-        Ok(islands.into_iter().fold(Survey::default(), |mut pool, Island { survey, .. }| {
-            pool.screened.extend(survey.screened);
-            pool.flawed.extend(survey.flawed);
-            pool.failed.extend(survey.failed);
-            survey
-                .promises
-                .into_iter()
-                .for_each(|(stage, found)| pool.promises.entry(stage).or_default().extend(found));
-            pool.passed.extend(survey.passed);
-            pool
-        }))
-    }
-
-    /// Does a shard's share of the work, and leaves the answers with the runner.
-    pub(in crate::lab) fn explore(
-        &self,
-        family: &Source,
-        study: &Study,
-        chosen: impl Fn(usize) -> bool,
-        runner: &Runner,
-    ) -> Result<()> {
-        self.check()?;
-        self.survey(&Family::of(family)?, study, chosen, runner).map(drop)
+        Ok(islands.into_iter().map(|island| island.survey).fold(Survey::default(), Survey::joined))
     }
 }
 

@@ -85,6 +85,10 @@ impl<'a> Family<'a> {
         self.axes.iter().map(digit).collect()
     }
 
+    pub fn has(&self, member: &Member) -> bool {
+        member.len() == self.axes.len() && self.axes.iter().zip(member).all(|(axis, &index)| index < axis.values.len())
+    }
+
     pub fn draw(&self, rng: &mut Rng) -> Member {
         self.axes.iter().map(|axis| rng.below(axis.values.len())).collect()
     }

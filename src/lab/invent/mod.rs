@@ -4,19 +4,21 @@ mod constraint;
 mod explore;
 mod family;
 mod stage;
+mod survey;
 
 pub use constraint::Constraint;
+pub(super) use survey::Survey;
 
 use super::study::{Failure, Runner, Start, Study};
 use super::{Comparison, Evaluation};
 use crate::language::standalone_variant;
 use crate::{Error, Result, Source, limits};
-use explore::Survey;
 use family::{Family, Member, stem};
 use serde::{Deserialize, Serialize};
 use stage::{Stage, flaw};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use survey::Exit;
 
 /// The move cap, unless the study sets one. It keeps endless variants cheap.
 const MOVE_CAP: u32 = 400;
@@ -109,13 +111,20 @@ impl Search {
         breach.or_else(|| flaw(evaluation, Stage::Final).map(|flaw| format!("it is {flaw}")))
     }
 
-    pub(super) fn run(&self, source: &Source, study: &Study, runner: &Runner) -> Result<Invention> {
+    /// Measures the best of a survey afresh.
+    pub(super) fn conclude(
+        &self,
+        source: &Source,
+        mut survey: Survey,
+        study: &Study,
+        runner: &Runner,
+    ) -> Result<Invention> {
         self.check()?;
         let family = Family::of(source)?;
-        let survey = self.survey(&family, study, |_| true, runner)?;
-        let (finalists, survivors) = (survey.finalists(), Stage::RANKING.map(|stage| survey.survivors(stage)).into());
-        let Survey { screened, flawed, mut failed, passed, .. } = survey;
-
+        if !survey.members().all(|member| family.has(member)) {
+            return Err(Error::new(format!("the shards hold variants that {} does not have", source.name())));
+        }
+        let finalists = survey.finalists();
         let mut finalists = finalists.iter().take(TRIES * self.keep);
         let (mut winners, mut unconfirmed) = (Vec::new(), Vec::new());
         loop {
@@ -128,32 +137,38 @@ impl Search {
                 match result.map(|evaluation| (self.objection(&evaluation), evaluation)) {
                     Ok((None, evaluation)) => winners.push((family.label(member), Arc::unwrap_or_clone(evaluation))),
                     Ok((Some(error), _)) => unconfirmed.push(Failure { label: family.describe(member), error }),
-                    Err(error) => _ = failed.insert(member.to_vec(), (Stage::Final, error)),
+                    Err(error) => survey.drop_out(member.to_vec(), Stage::Final, Exit::Failure(error)),
                 }
             }
         }
+        let (mut dropped, mut failed) = (BTreeMap::new(), Vec::new());
+        for (member, stage, exit) in survey.exits() {
+            match exit {
+                Exit::Flaw(flaw) => *dropped.entry(flaw.clone()).or_default() += 1,
+                Exit::Failure(error) => failed.push((member, stage, error)),
+            }
+        }
         // When nothing gets through a stage without an error, the options or the file are at fault, not a variant.
-        let latest = failed.iter().rev().max_by_key(|(_, (stage, _))| *stage);
-        if let Some((member, (stage, error))) = latest.filter(|_| winners.is_empty() && unconfirmed.is_empty())
-            && !passed.contains(stage)
+        let latest = failed.iter().rev().max_by_key(|(_, stage, _)| *stage);
+        if let Some(&(member, stage, error)) = latest.filter(|_| winners.is_empty() && unconfirmed.is_empty())
+            && !survey.has_measured(stage)
         {
-            let trial = self.trial(family.source(member), study, *stage)?;
+            let trial = self.trial(family.source(member), study, stage)?;
             return Err(runner.error(&trial, error).at(family.describe(member)));
         }
 
         let mut winners = Comparison::new(winners, Some(&self.by))?;
-        let failure = |(member, (_, error))| Failure { label: family.describe(&member), error };
+        let failure =
+            |(member, _, error): (_, _, &String)| Failure { label: family.describe(member), error: error.clone() };
         winners.failures = failed.into_iter().map(failure).collect();
-        let mut dropped = BTreeMap::new();
-        flawed.into_values().for_each(|flaw| *dropped.entry(flaw.into()).or_default() += 1);
         Ok(Invention {
             family: source.name().into(),
             size: family.size(),
             varied: family.varied(),
             require: self.require.clone(),
-            screened: screened.len(),
+            screened: survey.members().len(),
             dropped,
-            survivors,
+            survivors: Stage::RANKING.map(|stage| survey.survivors(stage)).into(),
             unconfirmed,
             winners,
         })

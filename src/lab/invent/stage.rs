@@ -4,6 +4,7 @@ use super::Search;
 use crate::lab::study::{Study, Trial};
 use crate::lab::{Estimate, Evaluation, Figure, Group, Metrics, Options, Rollouts};
 use crate::{Result, Rng, Source};
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 /// The search of the winners' players, unless the options set it. All variants get the same, so that they compare.
@@ -12,17 +13,18 @@ const SCREENING_GAMES: u64 = 64;
 /// Rollouts a turn before the final.
 const ROLLOUTS: u64 = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Stage {
     /// Random games, which show whether the variant is broken.
     Screen,
     /// A few games between weak players.
     Rough,
-    /// More games between better players.
+    /// A few between the winners' own players, since weaker ones do not show which of two sound variants is better.
     Close,
-    /// Games between the winners' own players, since weaker ones do not show which of two sound variants is better.
+    /// Three times as many.
     Heat,
-    /// Three times as many of those.
+    /// Nearly three times as many again.
     Semifinal,
     /// The evaluation that the options ask for, on a seed that no other stage uses.
     Final,
@@ -44,10 +46,10 @@ impl Stage {
     fn size(self) -> Option<Size> {
         let (divisor, games, effort) = match self {
             Stage::Screen | Stage::Final => return None,
-            Stage::Rough => (16, 12.0, 0.002),
-            Stage::Close => (4, 36.0, 0.1),
-            Stage::Heat => (1, 48.0, 0.1),
-            Stage::Semifinal => (1, 144.0, 0.3),
+            Stage::Rough => (16, 16.0, 0.002),
+            Stage::Close => (1, 18.0, 0.02),
+            Stage::Heat => (1, 54.0, 0.05),
+            Stage::Semifinal => (1, 144.0, 0.1),
         };
         Some(Size { divisor, games, effort })
     }
@@ -68,8 +70,9 @@ impl Search {
         let needed = Metrics(groups.into_iter().chain(plain).collect());
 
         let asked = &study.options;
-        let (iterations, seed) =
-            (asked.iterations.unwrap_or(ITERATIONS), Rng::new(asked.seed).stream(stage as u64).next_u64());
+        let iterations = asked.iterations.unwrap_or(ITERATIONS);
+        // Each variant has its own luck. Else one lucky sample would be repeated by all that play the same game.
+        let seed = Rng::new(asked.seed).stream(stage as u64).stream(source.fingerprint()).next_u64();
         let lesser = |Size { divisor, games, effort }| Options {
             seed,
             iterations: Some((iterations / divisor).max(16)),
@@ -79,6 +82,8 @@ impl Search {
             )),
             metrics: Some(needed.clone()),
             effort: asked.effort * effort,
+            // What more search gains at a low budget says nothing of what it gains at a high one.
+            weights: if divisor > 1 { asked.weights.without("depth") } else { asked.weights.clone() },
             ..asked.clone()
         };
         let options = match stage.size() {
@@ -95,7 +100,7 @@ impl Search {
                 Options { iterations: Some(iterations), metrics: Some(metrics), ..asked.clone() }
             }
         };
-        Ok(Trial { source, start: Search::start(study), options, needs })
+        Ok(Trial { source, start: Search::start(study), options, needs, is_sparing: stage.size().is_some() })
     }
 
     /// How good a stage's evaluation looks. `None` if it lacks the figure.
@@ -103,10 +108,10 @@ impl Search {
         let Size { divisor, games, .. } = stage.size()?;
         let (figure, lowest) = self.ranking().ok()?;
         let value = match &evaluation.ingredients {
-            // One unlucky match of four games would sink a harmonic mean, so each ingredient counts at the middle of
-            // its interval, which leans toward a half.
+            // One unlucky match of four games would sink a harmonic mean, so each ingredient is drawn toward the
+            // middle of its interval, which leans toward a half.
             Some(ingredients) if figure.group == Group::Interest => {
-                let middle = |value: Estimate| ((value.low + value.high) / 2.0).max(0.01);
+                let middle = |value: Estimate| ((value.low + 2.0 * value.mean + value.high) / 4.0).max(0.01);
                 -ingredients.iter().map(|it| it.weight / middle(it.value)).sum::<f64>()
             }
             _ => (figure.read)(evaluation)?.mean,
@@ -117,7 +122,7 @@ impl Search {
 }
 
 /// Keeping the constraints comes before the figure.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Promise {
     miss: f64,
     value: f64,

@@ -34,6 +34,14 @@ pub(in crate::lab) struct Sums {
 }
 
 impl Sums {
+    pub fn figures(&self, copier: Mirror) -> Mirror {
+        Mirror {
+            score: self.results.score(),
+            copied: self.copies.ratio().map(|share| share.within(0.0, 1.0)),
+            ..copier
+        }
+    }
+
     pub fn merge(&mut self, other: Sums) {
         self.results += other.results;
         self.copies += other.copies;
@@ -151,12 +159,9 @@ impl Copier {
         alike.min_by_key(|other| (!other.cells().eq(wanted.iter().copied()), other.rule() != original.rule()))
     }
 
-    pub fn figures(&self, sums: &Sums) -> Mirror {
-        Mirror {
-            symmetry: Some(self.symmetry.clone()),
-            seat: Some(["first", "second"][self.seat.index()].into()),
-            score: sums.results.score(),
-            copied: sums.copies.ratio().map(|share| share.within(0.0, 1.0)),
-        }
+    /// Its symmetry and seat, for [`Sums::figures`] to complete.
+    pub fn described(&self) -> Mirror {
+        let seat = ["first", "second"][self.seat.index()];
+        Mirror { symmetry: Some(self.symmetry.clone()), seat: Some(seat.into()), ..Mirror::default() }
     }
 }

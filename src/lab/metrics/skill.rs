@@ -50,6 +50,15 @@ pub(in crate::lab) fn skill_contests(top: u64, games: u64) -> impl Iterator<Item
     [([top, 0], games), ([top, top / 8], 2 * games)].into_iter().chain(rungs(top).map(|rung| (rung, games)))
 }
 
+/// The key of the figure that a match of [`skill_contests`] is played for.
+pub(in crate::lab) fn figure_of([ours, theirs]: Contest) -> &'static str {
+    match theirs {
+        0 => "skill.over_random",
+        _ if theirs == ours / 2 => "skill.per_doubling",
+        _ => "skill.over_weak",
+    }
+}
+
 /// The self-play that [`balance`] reads.
 pub(in crate::lab) fn balance_contests(top: u64) -> impl Iterator<Item = Contest> {
     [0, top / 16, top / 4, top].into_iter().map(|iterations| [iterations; 2])

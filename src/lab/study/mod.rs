@@ -26,7 +26,7 @@ pub use work::Start;
 
 pub(super) use work::Trial;
 
-use super::invent::{Invention, Search};
+use super::invent::{Invention, Search, Survey};
 use super::{Comparison, Evaluation, Options};
 use crate::checksum::checksum;
 use crate::{Error, Game, Position, Result, Source};
@@ -34,7 +34,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use work::{Answer, Guests, Work};
 
-/// Results are reused only by the version that made them.
+/// Results of two versions are never mixed.
 const GAMELAB: &str = env!("CARGO_PKG_VERSION");
 
 /// All that a result depends on, the games' texts included.
@@ -86,7 +86,7 @@ impl Study {
     /// Does all the work.
     pub fn run(&self, runner: &Runner) -> Result<Conclusion> {
         self.check()?;
-        self.conclude(runner.width().div_ceil(self.trials().len().max(1)), runner)
+        self.conclude(runner.width().div_ceil(self.trials().len().max(1)), None, runner)
     }
 
     /// The game and start of the variant that a conclusion calls `label`. An evaluation has only one.
@@ -114,6 +114,7 @@ impl Study {
             start: self.start.clone(),
             options: self.options.clone(),
             needs: by.iter().cloned().collect(),
+            is_sparing: false,
         };
         match &self.aim {
             Aim::Evaluate(source) => vec![trial(source, &None)],
@@ -122,7 +123,8 @@ impl Study {
         }
     }
 
-    fn conclude(&self, parts: usize, runner: &Runner) -> Result<Conclusion> {
+    /// An invention searches, unless it is given the survey.
+    fn conclude(&self, parts: usize, survey: Option<Survey>, runner: &Runner) -> Result<Conclusion> {
         let trials = self.trials();
         Ok(match &self.aim {
             Aim::Evaluate(_) => Conclusion::Evaluation(Box::new(match runner.measure_in(&trials, parts)?.remove(0) {
@@ -130,7 +132,10 @@ impl Study {
                 Err(error) => return Err(runner.error(&trials[0], &error)),
             })),
             Aim::Compare(lineup) => Conclusion::Comparison(Box::new(lineup.compare(&trials, parts, runner)?)),
-            Aim::Invent(family, search) => Conclusion::Invention(Box::new(search.run(family, self, runner)?)),
+            Aim::Invent(family, search) => {
+                let survey = survey.map_or_else(|| search.survey(family, self, |_| true, runner), Ok)?;
+                Conclusion::Invention(Box::new(search.conclude(family, survey, self, runner)?))
+            }
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::work::{Reply, Trial};
 use super::{Answer, Checkpoint, Guests, Work};
 use crate::lab::Evaluation;
+use crate::lab::part::Part;
 use crate::{Error, Progress, Result};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,8 +36,6 @@ pub struct Runner<'a> {
     checkpoint: Option<Checkpoint>,
     /// By the key of the work.
     known: Mutex<BTreeMap<String, Answer>>,
-    /// The keys that have been asked for.
-    asked: Mutex<BTreeSet<String>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -55,14 +54,8 @@ impl<'a> Runner<'a> {
         self.checkpoint = Some(checkpoint);
     }
 
-    pub(super) fn learn(&self, answers: BTreeMap<String, Answer>) {
+    pub(super) fn learn(&self, answers: impl IntoIterator<Item = (String, Answer)>) {
         lock(&self.known).extend(answers);
-    }
-
-    /// The answers to all that has been asked.
-    pub(super) fn answers(&self) -> BTreeMap<String, Answer> {
-        let known = lock(&self.known);
-        lock(&self.asked).iter().filter_map(|key| Some((key.clone(), known.get(key)?.clone()))).collect()
     }
 
     pub(super) fn width(&self) -> usize {
@@ -85,7 +78,6 @@ impl<'a> Runner<'a> {
             return Err(error.help("leave out the checkpoint, or give the players by name"));
         }
         let keys: Vec<String> = work.iter().map(Work::key).collect();
-        lock(&self.asked).extend(keys.iter().cloned());
         let mut seen = BTreeSet::new();
         let is_new = |(key, _): &(&String, Work)| !lock(&self.known).contains_key(*key) && seen.insert(key.to_string());
         let (new_keys, new): (Vec<&String>, Vec<Work>) = keys.iter().zip(work).filter(is_new).unzip();
@@ -130,7 +122,7 @@ impl<'a> Runner<'a> {
     fn join(&self, whole: &Work, parts: &[Answer]) -> Result<()> {
         let part = |answer: &Answer| if let Reply::Part(part) = &answer.0 { Some(part.clone()) } else { None };
         let Some(parts) = parts.iter().map(part).collect() else { return Ok(()) };
-        let evaluation = whole.trial.plan(self.guests, &self.progress)?.finish(parts)?;
+        let evaluation = Part::join(&whole.trial.start.open(&whole.trial.source)?.0, parts)?;
         self.record(&whole.key(), Answer(Reply::Evaluation(Arc::new(evaluation))))
     }
 

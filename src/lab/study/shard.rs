@@ -1,6 +1,9 @@
 //! A study in shards that run apart, and their merging.
+//!
+//! Merging plans nothing and plays none of the shards' games again, so later releases can merge these shards too.
 
-use super::{Aim, Answer, Conclusion, GAMELAB, Header, Runner, Study, Work, fingerprint, json_value};
+use super::{Aim, Answer, Conclusion, GAMELAB, Header, Runner, Study, Trial, Work, fingerprint, json_value};
+use crate::lab::invent::Survey;
 use crate::language::decode;
 use crate::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
@@ -23,7 +26,15 @@ struct Content {
     shard: usize,
     shards: usize,
     study: Study,
-    answers: BTreeMap<String, Answer>,
+    found: Found,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Found {
+    /// To the work of [`share`], in its order.
+    Answers(Vec<Answer>),
+    Survey(Survey),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,12 +45,19 @@ struct Stored {
     content: Value,
 }
 
-impl Study {
-    /// The parts that each evaluation is cut into, so that every shard has something to do.
-    fn parts(&self, shards: usize) -> usize {
-        shards.div_ceil(self.trials().len().max(1))
-    }
+/// The parts that each evaluation is cut into, so that every shard has something to do.
+fn parts(trials: &[Trial], shards: usize) -> usize {
+    shards.div_ceil(trials.len().max(1))
+}
 
+/// The work of one shard. Stored shards rely on this order.
+fn share(trials: &[Trial], shard: usize, shards: usize) -> Vec<Work> {
+    let parts = parts(trials, shards);
+    let work = |index: usize| Work::part(&trials[index / parts], index % parts, parts);
+    (shard - 1..trials.len() * parts).step_by(shards).map(work).collect()
+}
+
+impl Study {
     /// Does shard number `shard` of `shards`, counted from 1.
     pub fn run_shard(&self, shard: usize, shards: usize, runner: &Runner) -> Result<Shard> {
         if shards > limits::SHARDS || !(1..=shards).contains(&shard) {
@@ -47,18 +65,17 @@ impl Study {
             return Err(Error::new(format!("there is no shard {shard}/{shards}")).help(help));
         }
         self.check()?;
-        if let Aim::Invent(family, search) = &self.aim {
-            search.explore(family, self, |index| index % shards == shard - 1, runner)?;
-        } else {
-            let (trials, parts) = (self.trials(), self.parts(shards));
-            if let (Aim::Evaluate(_), [trial]) = (&self.aim, &trials[..]) {
-                // A mistake should stop each job at once, and not only the merge.
-                trial.plan(runner.guests, &runner.progress)?;
-            }
-            let work = trials.iter().flat_map(|trial| Work::cut(trial, parts));
-            runner.answer(work.skip(shard - 1).step_by(shards).collect())?;
+        if let Aim::Evaluate(_) = self.aim {
+            // A mistake should stop each job at once, and not only the merge.
+            self.trials()[0].plan(runner.guests, &runner.progress)?;
         }
-        Ok(Shard(Content { gamelab: GAMELAB.into(), shard, shards, study: self.clone(), answers: runner.answers() }))
+        let found = match &self.aim {
+            Aim::Invent(family, search) => {
+                Found::Survey(search.survey(family, self, |index| index % shards == shard - 1, runner)?)
+            }
+            _ => Found::Answers(runner.answer(share(&self.trials(), shard, shards))?),
+        };
+        Ok(Shard(Content { gamelab: GAMELAB.into(), shard, shards, study: self.clone(), found }))
     }
 }
 
@@ -69,17 +86,13 @@ impl Shard {
         super::json(&Stored { header: Header::new(KIND), checksum: fingerprint(&content), content })
     }
 
-    /// Reads a file, and refuses one that is cut short, changed, or made by another version of gamelab.
+    /// Reads a file, and refuses one that is cut short or changed.
     pub fn from_bytes(bytes: &[u8]) -> Result<Shard> {
         let refuse = |cause: String| Error::new(cause).help("a shard is what a run with --shard prints");
         let text = decode(bytes).map_err(refuse)?;
         Header::check(&text, KIND).map_err(refuse)?;
         let damaged = || Error::new("it is damaged").help("run that shard again");
         let stored: Stored = serde_json::from_str(&text).map_err(|_| damaged())?;
-        if let Some(version) = stored.content["gamelab"].as_str().filter(|&version| version != GAMELAB) {
-            let message = format!("it was made by gamelab {version}, and this is {GAMELAB}");
-            return Err(Error::new(message).help("merge with the version that made the shards"));
-        }
         let is_sound = |it: &Content| {
             fingerprint(&stored.content) == stored.checksum
                 && it.shards <= limits::SHARDS
@@ -95,17 +108,29 @@ impl Shard {
 
     /// Joins named shards, in any order, into what the study gives when it is run whole.
     pub fn merge(shards: Vec<(String, Shard)>, runner: &Runner) -> Result<Conclusion> {
-        let mut shards: Vec<_> = shards.into_iter().map(|(name, shard)| (name, shard.0)).collect();
+        let shards: Vec<_> = shards.into_iter().map(|(name, shard)| (name, shard.0)).collect();
         check(&shards)?;
-        shards.iter_mut().for_each(|(_, shard)| runner.learn(std::mem::take(&mut shard.answers)));
-        let Content { study, shards, .. } = &shards[0].1;
-        study.conclude(study.parts(*shards), runner)
+        let (study, count, mut survey) = (shards[0].1.study.clone(), shards[0].1.shards, Survey::default());
+        let trials = study.trials();
+        for (name, Content { shard, found, .. }) in shards {
+            match (found, share(&trials, shard, count)) {
+                (Found::Survey(more), work) if work.is_empty() => survey = survey.joined(more),
+                (Found::Answers(answers), work) if answers.len() == work.len() => {
+                    runner.learn(work.iter().map(Work::key).zip(answers));
+                }
+                _ => return Err(Error::new(format!("{name} is damaged")).help("run that shard again")),
+            }
+        }
+        study.conclude(parts(&trials, count), Some(survey), runner)
     }
 }
 
 impl Content {
     /// How it differs from a shard that it should match.
     fn mismatch(&self, other: &Content) -> Option<String> {
+        if self.gamelab != other.gamelab {
+            return Some(format!("it was made by gamelab {}, not by {}", self.gamelab, other.gamelab));
+        }
         if self.shards != other.shards {
             return Some(format!("it is one of {} shards, not of {}", self.shards, other.shards));
         }
@@ -137,7 +162,7 @@ fn difference(name: &str, ours: &Value, theirs: &Value) -> Option<String> {
 /// Refuses a set that is not each shard of one study, once.
 fn check(shards: &[(String, Content)]) -> Result<()> {
     // The odd one out is to be named, wherever it stands.
-    let kinds: Vec<String> = shards.iter().map(|(_, it)| fingerprint(&(it.shards, &it.study))).collect();
+    let kinds: Vec<String> = shards.iter().map(|(_, it)| fingerprint(&(&it.gamelab, it.shards, &it.study))).collect();
     let usual = (0..kinds.len()).rev().max_by_key(|&index| kinds.iter().filter(|kind| **kind == kinds[index]).count());
     let (model_name, model) = &shards[usual.ok_or_else(|| Error::new("there are no shards to merge"))?];
     let (mut faults, mut given) = (Vec::new(), BTreeMap::new());
@@ -157,4 +182,28 @@ fn check(shards: &[(String, Content)]) -> Result<()> {
         count => faults.push(format!("shards {} and {} more are missing", missing[..NAMED].join(", "), count - NAMED)),
     }
     if faults.is_empty() { Ok(()) } else { Err(Error::new(faults.join("\n       "))) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Source;
+    use crate::lab::Rollouts;
+
+    #[test]
+    fn shards_of_another_release_merge_with_each_other_only() {
+        let mut study = Study::new(Aim::Evaluate(Source::open("tictactoe").unwrap()));
+        (study.options.players, study.options.rollouts) = (Some("random".into()), Some(Rollouts::Count(0)));
+        let merged = |releases: [&str; 2]| {
+            let shard = |number: usize| {
+                let mut shard = study.run_shard(number, 2, &Runner::default()).unwrap();
+                shard.0.gamelab = releases[number - 1].into();
+                (number.to_string(), Shard::from_bytes(shard.to_json().as_bytes()).unwrap())
+            };
+            Shard::merge(vec![shard(1), shard(2)], &Runner::default())
+        };
+        assert_eq!(merged(["0.0.7"; 2]).unwrap(), study.run(&Runner::default()).unwrap());
+        let mixed = merged(["0.0.7", "0.0.8"]).unwrap_err().to_string();
+        assert!(mixed.starts_with("2 does not match 1: it was made by gamelab 0.0.8, not by 0.0.7"), "{mixed}");
+    }
 }

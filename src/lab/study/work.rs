@@ -48,13 +48,19 @@ pub(in crate::lab) struct Trial {
     pub options: Options,
     /// The figures that it is pointless without.
     pub needs: Vec<String>,
+    /// Whether to skip the matches that those figures do not need.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sparing: bool,
 }
 
 impl Trial {
     pub fn plan(&self, guests: Option<Guests>, progress: &Progress) -> Result<Plan> {
         let (game, start) = self.start.open(&self.source)?;
         let [players, rollout_players] = guests.map_or(Ok([None, None]), |guests| guests(&game))?;
-        let plan = Plan::with_players(&game, &start, &self.options, players, rollout_players, progress)?;
+        let mut plan = Plan::with_players(&game, &start, &self.options, players, rollout_players, progress)?;
+        if self.is_sparing {
+            plan.spare_skill(&self.needs);
+        }
         self.needs.iter().try_for_each(|figure| Comparison::check_ranking(figure, plan.method()))?;
         Ok(plan)
     }
@@ -111,7 +117,11 @@ pub(super) fn in_a_line(error: &Error) -> String {
 impl Work {
     /// A trial in so many parts.
     pub(super) fn cut(trial: &Trial, parts: usize) -> impl Iterator<Item = Work> {
-        (0..parts).map(move |part| Work { gamelab: super::GAMELAB.into(), trial: trial.clone(), part, parts })
+        (0..parts).map(move |part| Work::part(trial, part, parts))
+    }
+
+    pub(super) fn part(trial: &Trial, part: usize, parts: usize) -> Work {
+        Work { gamelab: super::GAMELAB.into(), trial: trial.clone(), part, parts }
     }
 
     /// A hash of all that the answer depends on.

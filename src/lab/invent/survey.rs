@@ -1,0 +1,100 @@
+//! What is known of the variants that a search has tried. Shards store it.
+
+use super::family::Member;
+use super::stage::{Promise, Stage};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Why a variant went no further.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Exit {
+    Flaw(String),
+    Failure(String),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Record {
+    /// What each stage found, pooled with the stages before it.
+    promises: BTreeMap<Stage, Promise>,
+    exit: Option<(Stage, Exit)>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<(Member, Record)>", into = "Vec<(Member, Record)>")]
+pub(in crate::lab) struct Survey(BTreeMap<Member, Record>);
+
+impl From<Vec<(Member, Record)>> for Survey {
+    fn from(records: Vec<(Member, Record)>) -> Survey {
+        Survey(records.into_iter().collect())
+    }
+}
+
+impl From<Survey> for Vec<(Member, Record)> {
+    fn from(survey: Survey) -> Self {
+        survey.0.into_iter().collect()
+    }
+}
+
+impl Survey {
+    /// Says whether the member is new.
+    pub(super) fn enter(&mut self, member: &Member) -> bool {
+        !self.0.contains_key(member) && self.0.insert(member.clone(), Record::default()).is_none()
+    }
+
+    pub(super) fn note(&mut self, member: Member, stage: Stage, promise: Promise) {
+        let promises = &mut self.0.entry(member).or_default().promises;
+        let pooled = promises.values().next_back().map_or(promise, |earlier| promise.pooled(earlier));
+        promises.insert(stage, pooled);
+    }
+
+    pub(super) fn drop_out(&mut self, member: Member, stage: Stage, exit: Exit) {
+        self.0.entry(member).or_default().exit = Some((stage, exit));
+    }
+
+    /// Adds another search's findings. Their order does not matter, since a stage finds the same of a member in both.
+    pub fn joined(mut self, other: Survey) -> Survey {
+        for (member, Record { promises, exit }) in other.0 {
+            let record = self.0.entry(member).or_default();
+            record.promises.extend(promises);
+            record.exit = record.exit.take().or(exit);
+        }
+        self
+    }
+
+    pub(super) fn members(&self) -> impl ExactSizeIterator<Item = &Member> {
+        self.0.keys()
+    }
+
+    pub(super) fn exits(&self) -> impl Iterator<Item = (&Member, Stage, &Exit)> {
+        self.0.iter().filter_map(|(member, record)| record.exit.as_ref().map(|(stage, exit)| (member, *stage, exit)))
+    }
+
+    /// How many variants a stage after the screen found sound.
+    pub(super) fn survivors(&self, stage: Stage) -> usize {
+        self.0.values().filter(|record| record.promises.contains_key(&stage)).count()
+    }
+
+    /// Whether any variant was measured in a stage without an error.
+    pub(super) fn has_measured(&self, stage: Stage) -> bool {
+        self.0.values().any(|record| match &record.exit {
+            Some((at, exit)) if *at == stage => matches!(exit, Exit::Flaw(_)),
+            _ => stage == Stage::Screen || record.promises.contains_key(&stage),
+        })
+    }
+
+    /// The survivors of a stage that no later one has dropped, the best first.
+    pub(super) fn ranked(&self, stage: Stage) -> impl Iterator<Item = &Member> {
+        let still_in = self.0.iter().filter(|(_, record)| record.exit.is_none());
+        let mut all: Vec<_> = still_in.filter_map(|(member, it)| Some((member, it.promises.get(&stage)?))).collect();
+        all.sort_by(|(_, a), (_, b)| a.order(b));
+        all.into_iter().map(|(member, _)| member)
+    }
+
+    /// The variants that were measured closely: first by how far they came, and then by their promise.
+    pub(super) fn finalists(&self) -> Vec<Member> {
+        let mut seen = BTreeSet::new();
+        let all = Stage::RANKING[1..].iter().rev().flat_map(|&stage| self.ranked(stage));
+        all.filter(|member| seen.insert(*member)).cloned().collect()
+    }
+}
