@@ -20,6 +20,8 @@ mod cli;
 mod engine;
 mod error;
 mod files;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 pub mod lab;
 mod language;
 mod limits;

@@ -1,0 +1,193 @@
+//! What the targets in `fuzz/` do with their bytes. None may panic or hang, and what is accepted must read back the same.
+
+use crate::engine::{Game, Node, Position, Rng, Step};
+use crate::lab::entropy::{self, Answers, Patterns};
+use crate::lab::study::{Checkpoint, Shard};
+use crate::language::{Source, bundled, decode};
+use crate::players::{self, gtp::Reply, next_step};
+use crate::records::{self, Replay, Rulebook};
+use crate::report::board_text;
+use crate::{Error, Progress, Result};
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// Accepted games are played for so many steps.
+const STEPS: usize = 12;
+
+static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| bundled().map(|(name, _)| Game::load(name).unwrap()).collect());
+
+/// Errors are worded too, since that cuts and underlines the input.
+fn accepted<T>(result: Result<T, impl Into<Error>>) -> Option<T> {
+    result.map_err(|error| assert!(!error.into().to_string().is_empty())).ok()
+}
+
+/// The bundled game that the first byte chooses, and the other bytes as text.
+fn game_and_text(bytes: &[u8]) -> Option<(&'static Game, &str)> {
+    let (&choice, rest) = bytes.split_first()?;
+    Some((&GAMES[usize::from(choice) % GAMES.len()], str::from_utf8(rest).ok()?))
+}
+
+/// Plays on at random, and checks that each position and step is read as it is written.
+fn play_on(game: &Game, mut position: Position) -> Option<Vec<(String, String)>> {
+    let (random, mut rng, mut texts) = (players::player(game, "random").ok()?, Rng::new(1), Vec::new());
+    while texts.len() < STEPS && !matches!(position.node(), Node::Over(_)) {
+        assert!(!board_text(game, &position, &[], false).is_empty());
+        let text = game.position_text(&position);
+        let again = game.parse_position(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(game.position_text(&again), text);
+        let step: Step = accepted(next_step(game, &position, [&*random; 2], &mut rng))?;
+        let name = game.step_name(&position, &step);
+        assert_eq!(game.parse_step(&position, &name).ok().as_ref(), Some(&step), "{name} in {text}");
+        game.apply(&mut position, &step).unwrap();
+        texts.push((text, name));
+    }
+    Some(texts)
+}
+
+/// A game file.
+pub fn description(bytes: &[u8]) -> Option<()> {
+    let source = accepted(Source::from_text("fuzzed.toml", &decode(bytes).ok()?))?;
+    let game = accepted(Game::compile(&source))?.with_move_cap(STEPS as u32);
+    let _ = game.warnings().to_string();
+    play_on(&game, game.start())?;
+    accepted(game.playouts(&game.start(), [crate::Policy::Random; 2], 2, &Rng::new(1))).map(drop)
+}
+
+/// A byte that chooses a game, and the text of a position.
+pub fn position(bytes: &[u8]) -> Option<()> {
+    let (game, text) = game_and_text(bytes)?;
+    let position = accepted(game.parse_position(text))?;
+    let capped = game.with_move_cap(position.moves_made().saturating_add(STEPS as u32));
+    accepted(capped.playouts(&position, [crate::Policy::Random; 2], 2, &Rng::new(1)));
+    play_on(game, position).map(drop)
+}
+
+/// A byte that chooses a game, and moves as `--moves` takes them.
+pub fn moves(bytes: &[u8]) -> Option<()> {
+    let (game, text) = game_and_text(bytes)?;
+    play_on(game, accepted(game.after(&game.start(), text))?).map(drop)
+}
+
+/// SGF or move lists.
+pub fn record(bytes: &[u8]) -> Option<()> {
+    static BOOKS: LazyLock<[Rulebook; 3]> =
+        LazyLock::new(|| ["go", "hex", "synchex_lv2"].map(|name| Rulebook::new(Source::open(name).unwrap()).unwrap()));
+    let mut read_any = None;
+    for record in records::read(bytes).filter_map(accepted) {
+        for (book, (replay, _)) in BOOKS.iter().filter_map(|book| Some((book, accepted(book.replay(&record))?))) {
+            for text in [replay.to_move_list()].into_iter().chain(accepted(replay.to_sgf())) {
+                let again = records::read(text.as_bytes()).next().unwrap().unwrap();
+                let (again, _): (Replay, _) = book.replay(&again).unwrap_or_else(|error| panic!("{text}: {error}"));
+                assert_eq!(again.step_names(), replay.step_names(), "{text}");
+            }
+            read_any = Some(());
+        }
+    }
+    read_any
+}
+
+/// What an outside engine says.
+pub fn gtp_replies(mut bytes: &[u8]) -> Option<()> {
+    static GO: LazyLock<Game> = LazyLock::new(|| Game::load("go").unwrap());
+    let mut read_any = None;
+    while let Some(Some(Reply::Done(body) | Reply::Refused(body))) = accepted(Reply::read(&mut bytes)) {
+        body.split_whitespace().take(4).for_each(|name| _ = accepted(GO.parse_step(&GO.start(), name)));
+        read_any = Some(());
+    }
+    read_any
+}
+
+/// Any file that gamelab stores, or a table of guesses. Each reader gets the bytes.
+pub fn stored(bytes: &[u8]) -> Option<()> {
+    static AYO: LazyLock<Game> = LazyLock::new(|| Game::load("ayo").unwrap());
+    static GO: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::new(Source::open("go").unwrap()).unwrap());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    let lvq = accepted(players::player(&AYO, &format!("lvq:model={}", file.path().display())));
+    let nearby = |_: &str| entropy::predictor(GO.game(), "nearby");
+    let read = [
+        lvq.map(|lvq| _ = next_step(&AYO, &AYO.start(), [&*lvq; 2], &mut Rng::new(1)).unwrap()),
+        accepted(Checkpoint::open(file.path())).map(drop),
+        accepted(Shard::from_bytes(bytes)).map(drop),
+        accepted(Patterns::from_bytes(bytes)).map(drop),
+        accepted(Answers::from_bytes(bytes)).map(drop),
+        accepted(entropy::decode(bytes, &GO, &Progress::default(), nearby, |_| Ok(()))),
+    ];
+    read.into_iter().flatten().next()
+}
+
+/// Puts a target's seeds where `cargo fuzz run` looks for them.
+pub fn write_seeds(target: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus").join(target);
+    fs::create_dir_all(&folder).unwrap();
+    for (index, seed) in seeds(target).into_iter().enumerate() {
+        fs::write(folder.join(format!("seed{index}")), seed).unwrap();
+    }
+}
+
+/// Inputs that a target accepts, for the fuzzer to start from.
+fn seeds(target: &str) -> Vec<Vec<u8>> {
+    let played = GAMES.iter().enumerate().map(|(index, game)| (index as u8, play_on(game, game.start()).unwrap()));
+    let after = |index: u8, text: &str| [&[index], text.as_bytes()].concat();
+    let fixtures = |names: &[&str]| {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        names.iter().map(|name| fs::read(folder.join(name)).unwrap()).collect::<Vec<_>>()
+    };
+    let with = |mut files: Vec<Vec<u8>>, texts: &[&str]| {
+        files.extend(texts.iter().map(|text| text.as_bytes().to_vec()));
+        files
+    };
+    match target {
+        "description" => bundled().map(|(_, text)| text.into()).collect(),
+        "position" => played.flat_map(|(index, texts)| texts.into_iter().map(move |it| after(index, &it.0))).collect(),
+        "moves" => {
+            let joined = |texts: Vec<(String, String)>| texts.into_iter().map(|it| it.1).collect::<Vec<_>>().join(" ");
+            played.map(|(index, texts)| after(index, &joined(texts))).collect()
+        }
+        "record" => with(
+            fixtures(&["games-v1.moves"]),
+            &[
+                "(;GM[1]FF[4]CA[UTF-8]SZ[9]KM[5.5]HA[2]AB[cc][gg:gh]PL[W]BR[3d]RE[W+R]C[a\\]b];W[ee](;B[];W[tt])(;B[aa]))",
+                "(;GM[11]SZ[5]PB[Zoë];B[a2];W[swap-pieces];B[c3];AE[c3]AW[d4];W[resign])",
+                "gamelab moves 1\ngame: synchex_lv2\na1,b2/a1,c3 ?black *\n",
+            ],
+        ),
+        "gtp_replies" => with(Vec::new(), &["= D4\n\n", "=12 c3 41.5 pass 3\r\nq16 2\r\n\r\n? unknown command\n\n"]),
+        "stored" => with(
+            fixtures(&["checkpoint_v1.jsonl", "shard_v1.json", "lvq-1.json", "patterns-v1.json", "games-v1.ranks"]),
+            &["person,strength,record,move,guess1,guess2\nAnn,3k,a.sgf,12,d4,\"q16\"\n"],
+        ),
+        _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Target = fn(&[u8]) -> Option<()>;
+
+    #[test]
+    fn each_target_accepts_its_seeds_and_survives_their_damage() {
+        let targets: [(&str, Target); 6] = [
+            ("description", description),
+            ("position", position),
+            ("moves", moves),
+            ("record", record),
+            ("gtp_replies", gtp_replies),
+            ("stored", stored),
+        ];
+        let mut rng = Rng::new(1);
+        for (name, target) in targets {
+            for mut seed in seeds(name) {
+                assert_eq!(target(&seed), Some(()), "{name}: {}", String::from_utf8_lossy(&seed));
+                for _ in 0..3 {
+                    let (to, from) = (rng.below(seed.len()), rng.below(seed.len()));
+                    seed[to] = seed[from];
+                    target(&seed);
+                }
+            }
+        }
+    }
+}
