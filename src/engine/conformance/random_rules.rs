@@ -26,7 +26,7 @@ const SETS: &[&str] = &[
     "beside($S)",
     "ray($S, $W, through: $S)",
     "hop($S, $W, over: $S)",
-    "vault($S, $W, over: $S)",
+    "union(heading in $W: shift(ray($S, heading, through: $S), heading))",
     "flood($S, within: $S)",
     "between($C, $C)",
     "lines($S, 2)",

@@ -170,15 +170,11 @@ impl Checker<'_> {
         Ok(Value::Set(each_way(&ways, |way| from.ray(&through, way))))
     }
 
-    /// The cells just past one cell of `over`, or past a whole run of them.
-    pub(super) fn hop(&mut self, call: &Call, run: bool) -> Checked<Value> {
+    /// The cells just past one cell of `over`.
+    pub(super) fn hop(&mut self, call: &Call) -> Checked<Value> {
         let (from, ways, over) = (self.set(&call[0])?, self.ways(&call[1])?, self.set(&call["over"])?);
-        let land = |way: &Way| match run {
-            true => step(&from.ray(&over, way).and(&over), way),
-            false => step(&step(&from, way).and(&over), way),
-        };
-        let cells = each_way(&ways, land);
-        Ok(Value::set(if run { cells.without(&over) } else { cells }, call[0].value.is_cell() && is_one(&ways)))
+        let cells = each_way(&ways, |way| step(&step(&from, way).and(&over), way));
+        Ok(Value::set(cells, call[0].value.is_cell() && is_one(&ways)))
     }
 
     pub(super) fn flood(&mut self, call: &Call) -> Checked<Value> {
