@@ -29,7 +29,7 @@ impl Board {
         }
         let ways = layers.into_iter().map(|(_, steps)| Way::new(slots, steps));
         let ways: Vec<Way> = ways.flat_map(|way| [way.reversed(), way]).collect();
-        board.directions.extend([("adjacent", ways.clone()), ("around", ways)]);
+        board.directions.insert("around", ways);
         board
     }
 }

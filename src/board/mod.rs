@@ -157,7 +157,7 @@ impl Board {
     }
 
     pub(crate) fn adjacent(&self) -> &[Way] {
-        &self.directions["adjacent"]
+        self.directions.get("orthogonal").unwrap_or_else(|| &self.directions["around"])
     }
 
     pub(crate) fn regions(&self) -> &BTreeMap<&'static str, CellSet> {

@@ -1,6 +1,6 @@
 //! Boards for sowing.
 
-use super::{Board, Cell, CellSet, Site, Tiling, Way};
+use super::{Board, Cell, Site, Tiling, Way};
 
 impl Board {
     /// Two rows of pits. Slots run anticlockwise: the first colour's pits and store, then the second's.
@@ -16,10 +16,8 @@ impl Board {
         let ring: Vec<Cell> = (0..slots).filter(|slot| slot % (pits + 1) != pits).map(Cell::at).collect();
         let onward = Way::new(slots, (0..ring.len()).map(|at| (ring[at], ring[(at + 1) % ring.len()])));
         let across = Way::new(slots, ring.iter().map(|&pit| (pit, Cell::at(2 * pits - pit.index()))));
-        let ring: CellSet = ring.into_iter().collect();
-        board.regions.extend([("stores", &board.cells - &ring), ("ring", ring)]);
+        board.regions.insert("ring", ring.into_iter().collect());
         board.directions.extend([
-            ("adjacent", vec![onward.clone(), onward.reversed()]),
             ("around", vec![onward.clone(), onward.reversed()]),
             ("clockwise", vec![onward.reversed()]),
             ("anticlockwise", vec![onward]),

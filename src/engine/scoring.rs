@@ -15,9 +15,13 @@ impl Game {
         least.checked_sub(their_most).zip(most.checked_sub(their_least))
     }
 
+    fn stores(&self) -> Option<CellSet> {
+        Colour::BOTH.into_iter().map(|colour| self.board().store(colour)).collect()
+    }
+
     /// Proves that in play no seed is made, and none leaves a store.
     pub(crate) fn stores_keep_their_seeds(&self) -> bool {
-        let Some(stores) = self.board().regions().get("stores") else { return false };
+        let Some(stores) = &self.stores() else { return false };
         let reach = Reach::of(self.description());
         scripts(self.description()).all(|script| reach.spares(script, stores))
     }
@@ -26,7 +30,7 @@ impl Game {
     /// stores. What is still to be won then depends on the pits alone.
     pub(crate) fn stores_only_keep_score(&self) -> bool {
         let description = self.description();
-        let Some(stores) = self.board().regions().get("stores") else { return false };
+        let Some(stores) = &self.stores() else { return false };
         let reach = Reach::of(description);
         let is_blind = |expr: &Expr| reach.is_blind(expr, reach.all, stores);
         let may_look = |action: &Action| !action.expressions().into_iter().all(is_blind);

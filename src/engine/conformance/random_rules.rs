@@ -93,7 +93,7 @@ const PIECE_MOVES: &[&str] = &[
 ];
 const SEED_MOVES: &[&str] = &[
     "pick @a in my_side & stocked; let @b = sow(a, along: ring - a); collect b & holding(2..3)",
-    "pick @a in my_side & stocked; pick way in adjacent; sow(a, along: all, toward: way)",
+    "pick @a in my_side & stocked; pick way in around; sow(a, along: all, toward: way)",
     "pick @a in $S; $E",
 ];
 const OTHER_MOVES: &[&str] = &["$E", "require $T; $E", "pick number in 1..3; tally = number"];
@@ -144,8 +144,8 @@ impl Writer<'_> {
                 .one(&[&["0", "1", "2", "tally", "moves_made"], self.either(&[], &["seeds($S)", "seeds(my_store)"])]),
             ('T', true) => self.one(&[&["flag", "any($S)", "(tally > 1)"]]),
             ('W', true) => self.one(&[self.either(
-                &["around", "adjacent", "forward", "east", "diagonal", "(forward + sideways)"],
-                &["clockwise", "anticlockwise", "across", "adjacent"],
+                &["around", "orthogonal", "forward", "east", "diagonal", "(forward + sideways)"],
+                &["clockwise", "anticlockwise", "across", "around"],
             )]),
             ('E', true) => self.one(&[self.either(PIECE_EFFECTS, SEED_EFFECTS)]),
             ('S', _) => self.one(&[SETS]),

@@ -14,6 +14,10 @@ fn each_way(ways: &[(Way, Expr)], cells: impl Fn(&Way) -> Expr) -> Expr {
     Expr::union_of(ways.iter().map(|(way, on)| on.choose(&cells(way), &Expr::none())))
 }
 
+fn always(ways: &[Way]) -> Vec<(Way, Expr)> {
+    ways.iter().map(|way| (way.clone(), Expr::truth(true))).collect()
+}
+
 fn step(cells: &Expr, way: &Way) -> Expr {
     cells.shift(std::slice::from_ref(way))
 }
@@ -108,17 +112,22 @@ impl Checker<'_> {
         Ok(Value::ways([Way::new(self.board.slots(), cells.windows(2).map(|pair| (pair[0], pair[1])))]))
     }
 
-    /// The `toward:` argument, or the board's directions of that name.
-    fn toward(&mut self, call: &Call, otherwise: &str) -> Checked<Vec<(Way, Expr)>> {
+    /// The `toward:` argument, or else every direction of a line.
+    fn toward(&mut self, call: &Call) -> Checked<Vec<(Way, Expr)>> {
         match call.get("toward") {
             Some(typed) => self.ways(typed),
-            None => Ok(self.board.directions()[otherwise].iter().map(|way| (way.clone(), Expr::truth(true))).collect()),
+            None => Ok(always(&self.board.directions()["around"])),
         }
     }
 
-    /// The fixed `toward:` argument with the reverse of each direction, or else the board's neighbours.
+    /// The fixed `toward:` argument, or else the board's neighbours.
+    fn fixed_toward(&mut self, call: &Call) -> Checked<Vec<Way>> {
+        call.get("toward").map_or(Ok(self.board.adjacent().to_vec()), |typed| self.fixed_ways(typed))
+    }
+
+    /// As `fixed_toward`, with the reverse of each direction.
     pub(super) fn both_ways(&mut self, call: &Call) -> Checked<Vec<Way>> {
-        let mut ways = call.get("toward").map_or(Ok(self.board.adjacent().to_vec()), |typed| self.fixed_ways(typed))?;
+        let mut ways = self.fixed_toward(call)?;
         for back in ways.clone().iter().map(Way::reversed) {
             if !ways.contains(&back) {
                 ways.push(back);
@@ -179,18 +188,18 @@ impl Checker<'_> {
 
     pub(super) fn flood(&mut self, call: &Call) -> Checked<Value> {
         let (from, within) = (self.set(&call[0]), self.set(&call["within"]));
-        let (from, within, ways) = (from?, within?, self.toward(call, "adjacent")?);
+        let (from, within) = (from?, within?);
+        let ways = call.get("toward").map_or(Ok(always(self.board.adjacent())), |typed| self.ways(typed))?;
         if is_one(&ways) {
             let start = from.and(&within);
             return Ok(Value::Set(start.or(&each_way(&ways, |way| start.ray(&within, way)).and(&within))));
         }
-        let ways = call.get("toward").map_or(Ok(self.board.adjacent().to_vec()), |typed| self.fixed_ways(typed))?;
-        Ok(Value::Set(Expr::new(Term::Flood { from, within, ways }, Type::Set)))
+        Ok(Value::Set(Expr::new(Term::Flood { from, within, ways: self.fixed_toward(call)? }, Type::Set)))
     }
 
     pub(super) fn flanked(&mut self, call: &Call) -> Checked<Value> {
         self.needs_pits(false, "flanked", call.span)?;
-        let (cell, ways) = (self.cell(&call[0])?, self.toward(call, "around")?);
+        let (cell, ways) = (self.cell(&call[0])?, self.toward(call)?);
         let (mine, theirs) = (self.pieces(self.me), self.pieces(self.me.other()));
         Ok(Value::Set(each_way(&ways, |way| {
             cell.ray(&theirs, way).and(&mine.ray(&theirs, &way.reversed())).and(&theirs)
@@ -207,7 +216,7 @@ impl Checker<'_> {
         let (cells, length) = (self.set(&call[0]), self.fixed_whole(&call[1], 1, 64));
         let (cells, length) = (cells?, length? as usize);
         let mut axes: Vec<(Way, Expr)> = Vec::new();
-        for (way, on) in self.toward(call, "around")? {
+        for (way, on) in self.toward(call)? {
             if !axes.contains(&(way.reversed(), on.clone())) {
                 axes.push((way, on));
             }
