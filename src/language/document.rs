@@ -44,7 +44,7 @@ const KEYS: &[(&str, &[&str])] = &[
     ("turn", &["order", "moves", "conflict", "swap", "start", "after"]),
     ("outcome", &["end", "score", "finally", "estimate"]),
     ("eval", &["players", "rollout_players", "games", "rollouts", "metrics"]),
-    ("look", &["style", "board", "colours", "symbols", "marks"]),
+    ("look", &["style", "background", "colours", "symbols", "marks"]),
 ];
 
 /// The tables whose entries a variant adds to. Anything else it replaces whole.

@@ -168,7 +168,7 @@ impl Writer<'_> {
             + &self.sometimes("; $E")
             + &self.sometimes("; if $T { again }");
         if !template.contains("chain") {
-            text += &(self.sometimes("; require $T") + &self.sometimes("; require repeats(board, within: 3) == 0"));
+            text += &(self.sometimes("; require $T") + &self.sometimes("; require repeats(board, in_last: 3) == 0"));
         }
         self.cells.clear();
         text

@@ -96,7 +96,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("stock(pits, number)", statement),
     function("opponent(value)", statement),
     function("can(move)", statement),
-    function("repeats(board, within: moves?)", statement),
+    function("repeats(board, in_last: moves?)", statement),
     function("union(name in source: cells)", statement),
     function("sum(name in source: number)", statement),
     function("largest(name in source: number)", statement),
@@ -262,10 +262,8 @@ impl Checker<'_> {
             Some("position") => true,
             _ => return Err(self.log.error(arguments[0].value.span, "`repeats` takes `board` or `position`")),
         };
-        let within = arguments
-            .get(1)
-            .map(|within| self.phrase(&within.value).and_then(|typed| self.whole(&typed)))
-            .transpose()?;
+        let within =
+            arguments.get(1).map(|moves| self.phrase(&moves.value).and_then(|typed| self.whole(&typed))).transpose()?;
         Ok(Value::Whole(Expr::new(Term::Repeats { whole, within }, Type::Number)))
     }
 

@@ -11,13 +11,8 @@ use std::rc::Rc;
 
 pub(super) fn read(top: &Table, checker: &mut Checker<'_>) -> Checked<()> {
     let Some(entry) = top.get("board") else {
-        let astray = top.values().find_map(|table| {
-            if let Kind::Table(table) = &table.kind {
-                table.get("board").filter(|_| !table.contains_key("style"))
-            } else {
-                None
-            }
-        });
+        let astray =
+            top.values().find_map(|table| if let Kind::Table(table) = &table.kind { table.get("board") } else { None });
         let help = "write board = \"square(8)\" or the like at the top of the file, before the first [table]";
         return Err(checker.log.advise(
             astray.map(|entry| entry.key.span),

@@ -48,7 +48,7 @@ pub(super) fn look(top: &Table, checker: &mut Checker<'_>) -> Look {
             .get("style")
             .and_then(|style| style.one_of(&["cells", "points", "checkered"], log).ok())
             .map(str::to_owned),
-        board: table.get("board").and_then(|board| paint(board, log).ok()),
+        board: table.get("background").and_then(|colour| paint(colour, log).ok()),
         ..Look::default()
     };
     if let Some(Ok(colours)) = table.get("colours").map(|colours| colours.pair(log)) {
