@@ -67,6 +67,15 @@ fn mistakes_in_rule_text() {
             "mine: expected a single cell, but this is a set of cells (`pick` one of them, or take `first(...)`)",
         ),
         ("total = 1", "total: `total` is not a variable (declare it under [variables], or write `let total = ...`)"),
+        (
+            "repeat -1 { remove a1 }",
+            "-1: this is -1, but must be from 0 to 10000 (the limit is 10000 rounds, with nested ones multiplied)",
+        ),
+        (
+            "repeat 1 { pick cell in empty }",
+            "pick cell in empty: `pick` cannot stand inside `repeat` (`chain` repeats a choice)",
+        ),
+        ("place shift", "shift: `shift` needs arguments (write `shift(cells, directions, times: number)`)"),
         ("require not can(stone)", "require not can(stone): `can(stone)` depends on itself"),
         ("require roll(1..6) > 3", "roll(1..6): `roll` cannot be used in [moves] (it belongs in `start` under [turn])"),
         (
@@ -163,7 +172,10 @@ fn past_each_limit_there_is_a_refusal() {
         (rule("remove a1; ".repeat(5000)), "more than the limit of 1000 statements"),
         (rule("place d0".to_owned()) + "\ndefine.d40 = 'mine'\n" + &doubling, "past the limit of 200000 terms"),
         (rule("pick a in all; ".repeat(24)), "more than the limit of 23 picks"),
-        (rule("repeat 5000 { repeat 5000 { remove a1 } }".to_owned()), "must be from 1 to 2"),
+        (
+            rule("repeat 5000 { repeat 5000 { remove a1 } }".to_owned()),
+            "must be from 0 to 2 (the limit is 10000 rounds",
+        ),
         (
             rule(format!("require 0 < {}1{}", "sum(a in all: ".repeat(6), ")".repeat(6))),
             "more work than the limit allows",

@@ -77,6 +77,18 @@ fn a_counted_step_goes_round_a_wrapped_board_and_off_a_flat_one() {
 }
 
 #[test]
+fn repeat_runs_as_often_as_it_says_from_zero_up() {
+    for (rounds, count) in [("0", 0), ("1", 1), ("3", 3), ("0 while true", 0), ("10000 while n < 7", 7)] {
+        let game = game_from(&format!(
+            "board = 'square(1)'\nvariables.n = 0\nmoves.a = 'repeat {rounds} {{ repeat 1 {{ n = n + 1 }} }}'\noutcome.score = 'n'"
+        ));
+        for game in [game.plain(), game] {
+            assert_eq!(game.score(&game.after(&game.start(), "a").unwrap(), Seat::First), Some(f64::from(count)));
+        }
+    }
+}
+
+#[test]
 fn announced_moves_are_not_made_until_their_turn_ends() {
     let game = game_from(
         "extends = 'synchex_lv2'\nmoves.stone = 'require moves_made % 4 == 0; pick c in empty; place c; require moves_made < 4'\noutcome.end = 'draw if stuck'",

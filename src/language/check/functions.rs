@@ -14,7 +14,7 @@ type Build = fn(&mut Checker<'_>, &Call) -> Checked<Value>;
 pub(super) struct Function {
     /// How it is written, which is also what arguments are checked against.
     /// `?` marks one that may be left out, and `...` one that may be repeated.
-    pub usage: &'static str,
+    usage: &'static str,
     build: Build,
 }
 
@@ -105,6 +105,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
 impl Function {
     pub fn name(&self) -> &'static str {
         self.usage.split('(').next().unwrap_or_default()
+    }
+
+    /// How to write a call.
+    pub fn help(&self) -> String {
+        format!("write `{}`", self.usage.replace('?', ""))
     }
 
     /// Each argument's label, if it has one, and its text.
@@ -198,7 +203,7 @@ impl Checker<'_> {
                 self.unknown(name)
             });
         };
-        let usage = format!("write `{}`", function.usage.replace('?', ""));
+        let usage = function.help();
         let labels: Vec<&str> = function.arguments().filter_map(|(label, _)| label).collect();
         let mut given: Vec<&str> = Vec::new();
         for label in arguments.iter().filter_map(|argument| argument.label.as_ref()) {
@@ -278,7 +283,7 @@ impl Checker<'_> {
             return Err(self.log.advise(
                 argument.value.span,
                 "expected a name, `in`, a source and `:`",
-                format!("write `{}`", function.usage),
+                function.help(),
             ));
         };
         let (operator, nothing) = match gather {

@@ -88,8 +88,8 @@ pub(super) struct Checker<'a> {
     expanding: Vec<String>,
     /// Statements that must run before the one being checked.
     hoisted: Script,
-    /// The product of the bounds of the `repeat`s around this point.
-    rounds: usize,
+    /// The product of the bounds of the `repeat`s around this point, if there are any.
+    rounds: Option<usize>,
     /// Whether this point is inside `union`, `sum` or `largest`.
     gathering: bool,
     depth: usize,
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
             scope: Vec::new(),
             expanding: Vec::new(),
             hoisted: Vec::new(),
-            rounds: 1,
+            rounds: None,
             gathering: false,
             depth: 0,
             terms: 0,

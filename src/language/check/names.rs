@@ -181,7 +181,7 @@ impl Checker<'_> {
     pub(super) fn unknown(&mut self, Name { text, span }: &Name) -> Logged {
         let digits = text.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         if let Some(function) = FUNCTIONS.iter().find(|function| function.name() == text) {
-            self.log.advise(*span, format!("`{text}` needs arguments"), format!("write `{}`", function.usage))
+            self.log.advise(*span, format!("`{text}` needs arguments"), function.help())
         } else if self.names.rules.contains(text) {
             self.log.advise(
                 *span,

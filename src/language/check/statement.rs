@@ -86,7 +86,7 @@ impl Checker<'_> {
         if !word.is_empty() {
             self.only_in(parts, word, *span)?;
         }
-        if self.rounds > 1 && matches!(rule, Rule::pick | Rule::chain) {
+        if self.rounds.is_some() && matches!(rule, Rule::pick | Rule::chain) {
             return Err(self.log.advise(
                 *span,
                 format!("`{word}` cannot stand inside `repeat`"),
@@ -136,13 +136,13 @@ impl Checker<'_> {
                 Action::If(condition?, yes, no)
             }
             (Rule::repeat, _) => {
-                let most = self
-                    .phrase(&phrases[0])
-                    .and_then(|most| self.fixed_whole(&most, 1, (limits::ROUNDS / self.rounds) as i64))?
-                    as usize;
+                let most = self.most_rounds(&phrases[0])?;
+                if most == 0 {
+                    return Ok(());
+                }
                 let condition = phrases.get(1).map_or(Ok(Expr::truth(true)), |condition| self.condition(condition));
                 let outer = self.rounds;
-                self.rounds *= most.max(2);
+                self.rounds = Some(outer.unwrap_or(1) * most);
                 let body = self.block(&blocks[0]);
                 self.rounds = outer;
                 Action::Repeat { most, condition: condition?, body }
@@ -176,6 +176,17 @@ impl Checker<'_> {
             _ => return self.action(&phrases[0]),
         };
         self.emit(action, *span)
+    }
+
+    /// The bound of a `repeat`.
+    fn most_rounds(&mut self, phrase: &Phrase) -> Checked<usize> {
+        let typed = self.phrase(phrase)?;
+        let most = self.whole(&typed)?.as_number().ok_or_else(|| self.not_fixed(typed.span))?;
+        let room = limits::ROUNDS / self.rounds.unwrap_or(1);
+        usize::try_from(most).ok().filter(|most| *most <= room).ok_or_else(|| {
+            let help = format!("the limit is {} rounds, with nested ones multiplied", limits::ROUNDS);
+            self.log.advise(typed.span, format!("this is {most}, but must be from 0 to {room}"), help)
+        })
     }
 
     /// Gives a value a name. Unless it is constant, it is evaluated here, once.
