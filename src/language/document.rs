@@ -1,8 +1,8 @@
-//! TOML with the place of every key and value, merged along `extends`.
+//! TOML with the place of every key and value.
 
 use super::diagnostics::{Checked, Log};
 use super::text::Text;
-use super::{Source, Span, did_you_mean, suggest};
+use super::{Source, Span, did_you_mean};
 use crate::limits;
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -10,58 +10,6 @@ use toml::de::{DeTable, DeValue};
 
 /// The newest version of the game file format.
 const VERSION: i64 = 1;
-
-/// The keys of each table whose keys are fixed. The top level has the empty name.
-const KEYS: &[(&str, &[&str])] = &[
-    (
-        "",
-        &[
-            "version",
-            "extends",
-            "name",
-            "about",
-            "players",
-            "board",
-            "labels",
-            "holes",
-            "diagram",
-            "setup",
-            "params",
-            "pieces",
-            "variables",
-            "counters",
-            "define",
-            "moves",
-            "notation",
-            "turn",
-            "outcome",
-            "strategies",
-            "eval",
-            "look",
-            "examples",
-        ],
-    ),
-    ("turn", &["order", "moves", "conflict", "swap", "start", "after"]),
-    ("outcome", &["end", "score", "finally", "estimate"]),
-    ("eval", &["players", "rollout_players", "games", "rollouts", "metrics"]),
-    ("look", &["style", "background", "colours", "symbols", "marks"]),
-];
-
-/// The tables whose entries a variant adds to. Anything else it replaces whole.
-const MERGED: &[&str] = &[
-    "params",
-    "pieces",
-    "variables",
-    "counters",
-    "define",
-    "moves",
-    "notation",
-    "turn",
-    "outcome",
-    "strategies",
-    "eval",
-    "look",
-];
 
 pub(super) type Table = BTreeMap<String, Entry>;
 
@@ -148,30 +96,6 @@ impl Entry {
 pub(super) fn section<'a>(top: &'a Table, name: &str) -> &'a Table {
     static NONE: Table = Table::new();
     if let Some(Entry { kind: Kind::Table(table), .. }) = top.get(name) { table } else { &NONE }
-}
-
-/// Where a key belongs, if it is one of the fixed keys of another table.
-pub(super) fn proper_place(key: &str) -> Option<String> {
-    let (table, _) = KEYS.iter().find(|(_, keys)| keys.contains(&key))?;
-    Some(match *table {
-        "" if MERGED.contains(&key) => format!("`{key}` is a table of its own, [{key}]"),
-        "" => format!("`{key}` belongs at the top of the file, before the first [table]"),
-        table => format!("`{key}` belongs under [{table}]"),
-    })
-}
-
-/// Reports each key of a table that is not among the known ones.
-pub(super) fn check_keys(table: &Table, known: &[&str], place: &str, log: &mut Log) {
-    for (key, entry) in table.iter().filter(|(key, _)| !known.contains(&key.as_str())) {
-        let help = match (proper_place(key), &entry.kind) {
-            (Some(help), _) => help,
-            (_, Kind::Whole(_) | Kind::Decimal(_) | Kind::Switch(_)) if suggest(key, known).is_none() => {
-                format!("if `{key}` is a parameter, it belongs under [params]")
-            }
-            _ => did_you_mean(key, known),
-        };
-        log.advise(entry.key.span, format!("unknown key `{key}` {place}"), help);
-    }
 }
 
 struct Reader<'a> {
@@ -277,67 +201,4 @@ pub(super) fn parse(source: &Source, file: usize, log: &mut Log) -> Checked<Tabl
         return Err(log.advise(entry.span, message, "upgrade gamelab".to_owned()));
     }
     Ok(table)
-}
-
-fn override_entry(section: &str, into: &mut Table, key: String, entry: Entry, log: &mut Log) {
-    match (section, into.get_mut(&key).map(|old| &mut old.kind), &entry.kind) {
-        ("params", Some(Kind::Table(old)), new) if !matches!(new, Kind::Table(_)) => {
-            drop(old.insert("default".into(), entry))
-        }
-        ("moves" | "strategies", Some(_), Kind::Switch(false)) => drop(into.remove(&key)),
-        ("moves" | "strategies", None, Kind::Switch(false)) => {
-            log.advise(
-                entry.key.span,
-                format!("there is no `{key}` under [{section}] to delete"),
-                did_you_mean(&key, into.keys()),
-            );
-        }
-        _ => drop(into.insert(key, entry)),
-    }
-}
-
-/// The files of a source as one table. Definitions are keyed by name, without their arguments.
-pub(super) fn merge(source: &Source, log: &mut Log) -> Checked<Table> {
-    let mut merged = Table::new();
-    for file in (0..source.files.len()).rev() {
-        let table = parse(source, file, log)?;
-        // These speak of one game, not of its variants.
-        merged.retain(|key, _| !["name", "examples"].contains(&key.as_str()));
-        for (name, keys) in KEYS {
-            match *name {
-                "" => check_keys(&table, keys, "at the top of the file", log),
-                name => check_keys(section(&table, name), keys, &format!("under [{name}]"), log),
-            }
-        }
-        for (name, entry) in table {
-            if !MERGED.contains(&name.as_str()) {
-                merged.insert(name, entry);
-                continue;
-            }
-            let Ok(entries) = entry.table(log).cloned() else { continue };
-            let old = merged.entry(name.clone()).or_insert(Entry { kind: Kind::Table(Table::new()), ..entry });
-            let Kind::Table(into) = &mut old.kind else { continue };
-            for (key, entry) in entries {
-                let key =
-                    if name == "define" { key.split('(').next().unwrap_or_default().trim().to_owned() } else { key };
-                if into.get(&key).is_some_and(|old| old.key.span.file == file) {
-                    log.error(entry.key.span, format!("`{key}` is defined twice"));
-                }
-                override_entry(&name, into, key, entry, log);
-            }
-        }
-    }
-    Ok(merged)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_schema_has_just_the_keys_that_are_read() {
-        let schema: serde_json::Value = serde_json::from_str(include_str!("../../docs/game.schema.json")).unwrap();
-        for (table, keys) in super::KEYS {
-            let table = if table.is_empty() { &schema } else { &schema["properties"][table] };
-            assert_eq!(table["properties"].as_object().unwrap().keys().collect::<Vec<_>>(), *keys);
-        }
-    }
 }

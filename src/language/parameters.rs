@@ -1,7 +1,8 @@
 //! A game's parameters: their defaults, what they may be, and the user's settings.
 
 use super::diagnostics::{Checked, Log};
-use super::document::{Entry, Kind, Table, check_keys, proper_place, section};
+use super::document::{Entry, Kind, Table, section};
+use super::keys::{check_keys, proper_place};
 use super::{Source, did_you_mean, listed};
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -2,6 +2,7 @@
 
 use super::diagnostics::{Log, Logged};
 use super::document::{self, Kind};
+use super::merge::merge;
 use super::text::{decode, tidy};
 use super::{Diagnostics, Parameter, Place, Span, parameters, suggest};
 use crate::{files, limits};
@@ -172,7 +173,7 @@ impl Source {
     /// The game's parameters, with the settings applied.
     pub fn parameters(&self) -> Result<Vec<Parameter>, Diagnostics> {
         let mut log = Log::default();
-        match document::merge(self, &mut log).and_then(|table| parameters::read(&table, self, &mut log)) {
+        match merge(self, &mut log).and_then(|table| parameters::read(&table, self, &mut log)) {
             Ok(parameters) => Ok(parameters),
             Err(Logged) => Err(log.finish(self)),
         }

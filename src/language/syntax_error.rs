@@ -3,7 +3,7 @@
 use super::diagnostics::{Checked, Log, Logged};
 use super::suggest;
 use super::syntax::{Rule, is_keyword};
-use super::text::Text;
+use super::text::{Text, ends_word};
 use crate::limits;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
@@ -40,9 +40,7 @@ pub(super) fn check_nesting(text: &Text, log: &mut Log) -> Checked<()> {
             format!("add a `{}`", closer(opener)),
         ));
     }
-    if text.value.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| *word == "if").count()
-        > limits::NESTING
-    {
+    if text.value.split(ends_word).filter(|word| *word == "if").count() > limits::NESTING {
         return Err(log.error(text.span, format!("this text holds more than the limit of {} `if`s", limits::NESTING)));
     }
     Ok(())
@@ -58,7 +56,7 @@ fn closer(opener: char) -> char {
 
 /// The word or sign at the start of some text.
 fn token(text: &str) -> &str {
-    let word = text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(text.len());
+    let word = text.find(ends_word).unwrap_or(text.len());
     &text[..word.max(text.chars().next().map_or(0, char::len_utf8))]
 }
 

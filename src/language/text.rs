@@ -22,6 +22,11 @@ pub(super) fn tidy(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Whether a character is no part of a word.
+pub(super) fn ends_word(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
+}
+
 /// A TOML string that remembers where each of its bytes was written.
 #[derive(Clone, Debug)]
 pub(super) struct Text {

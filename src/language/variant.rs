@@ -1,7 +1,8 @@
 //! The text of a new variant file.
 
 use super::diagnostics::Log;
-use super::document::{merge, parse, section};
+use super::document::{parse, section};
+use super::merge::merge;
 use super::text::tidy;
 use super::{Description, Parameter, Setting, Source, bundled};
 use crate::Result;

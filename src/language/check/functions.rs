@@ -1,4 +1,4 @@
-//! The built-in words that take arguments. A new one needs a line in `FUNCTIONS` and nothing else.
+//! The built-in words that take arguments, each with a line in `FUNCTIONS`.
 
 use super::expression::is_ways;
 use super::{Binding, Checker, Part, Typed, Value};

@@ -2,6 +2,7 @@
 
 mod expression;
 mod functions;
+mod geometry;
 mod names;
 mod patterns;
 mod statement;

@@ -276,10 +276,7 @@ mod tests {
     #[test]
     fn the_reference_has_every_word() {
         let spans: Vec<&str> = include_str!("../../../docs/language.md").split('`').skip(1).step_by(2).collect();
-        let shown: Vec<&str> = spans
-            .iter()
-            .flat_map(|span| span.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
-            .collect();
+        let shown: Vec<&str> = spans.iter().flat_map(|span| span.split(crate::language::text::ends_word)).collect();
         let boards = ["chess", "havannah", "y", "oware"].map(|game| Game::load(game).unwrap().board().clone());
         let of_boards = boards.iter().flat_map(|board| board.regions().keys().chain(board.directions().keys()));
         let words = WORDS

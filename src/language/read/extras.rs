@@ -4,7 +4,8 @@ use super::names::constant;
 use crate::language::check::Checker;
 use crate::language::description::{EvalDefaults, Example, Look};
 use crate::language::diagnostics::{Checked, Log};
-use crate::language::document::{Entry, Kind, Table, check_keys, section};
+use crate::language::document::{Entry, Kind, Table, section};
+use crate::language::keys::check_keys;
 use crate::language::{Span, did_you_mean, parameters};
 
 /// Text, or a list of texts joined by `between`.

@@ -9,7 +9,9 @@ mod turn;
 use super::check::{Body, Checker, Part};
 use super::description::{Description, End, Rule, Side, Verdict};
 use super::diagnostics::{Checked, Log, Logged};
-use super::document::{self, Entry, Kind, Table, check_keys, proper_place, section};
+use super::document::{Entry, Kind, Table, section};
+use super::keys::{check_keys, proper_place};
+use super::merge::merge;
 use super::text::Text;
 use super::tree::{Expr, Script};
 use super::{Diagnostics, Source, Span, did_you_mean, parameters, syntax};
@@ -31,7 +33,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     if source.files.is_empty() {
         return Err(log.error(None, "this source holds no file"));
     }
-    let top = document::merge(source, log)?;
+    let top = merge(source, log)?;
     let parameters = parameters::read(&top, source, log)?;
     let names = names::read(&top, parameters, log)?;
     let mut checker = Checker::new(names, log);

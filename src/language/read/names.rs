@@ -4,10 +4,11 @@ use crate::board::Colour;
 use crate::language::check::{Body, Checker, Definition, Names, Part, Typed, Value};
 use crate::language::description::{self, Variable};
 use crate::language::diagnostics::{Checked, Log};
-use crate::language::document::{Entry, Kind, Table, check_keys, section};
+use crate::language::document::{Entry, Kind, Table, section};
+use crate::language::keys::check_keys;
 use crate::language::syntax::{self, Form, Phrase};
 use crate::language::syntax_error::STATEMENTS;
-use crate::language::text::Text;
+use crate::language::text::{Text, ends_word};
 use crate::language::tree::Type;
 use crate::language::{Parameter, Span};
 use crate::limits;
@@ -75,7 +76,7 @@ pub(super) fn constant(entry: &Entry, checker: &mut Checker<'_>) -> Checked<Type
 
 fn body(entry: &Entry, log: &mut Log) -> Body {
     let is_script = |text: &Text| {
-        let words: Vec<&str> = text.value.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+        let words: Vec<&str> = text.value.split(ends_word).collect();
         let acts =
             words.iter().any(|word| *word != "if" && STATEMENTS.contains(word)) || text.value.contains(['{', ';']);
         syntax::expression(text, &mut Log::default()).is_err()
