@@ -2,6 +2,8 @@
 
 /// Bytes in a game file.
 pub(crate) const GAME_FILE_BYTES: u64 = 1 << 20;
+/// Bytes in a game file together with those that it extends.
+pub(crate) const SOURCE_BYTES: usize = 2 << 20;
 /// Cells on a board.
 pub(crate) const CELLS: usize = 1024;
 /// Pits on one side, so that a whole board of pits fits one word.
@@ -20,8 +22,14 @@ pub(crate) const TERMS: usize = 200_000;
 pub(crate) const INSTRUCTIONS: usize = 1_000_000;
 /// Statements in one block.
 pub(crate) const STATEMENTS: usize = 1000;
-/// Entries in `[moves]`, and in `[variables]` or `[strategies]`.
+/// Entries in `[moves]`, `[variables]` and the like; lines of `end`; examples.
 pub(crate) const ENTRIES: usize = 200;
+/// Entries in `[define]`.
+pub(crate) const DEFINITIONS: usize = 1000;
+/// The size of a number in a range or list that is fixed before play, and the length of such a list.
+pub(crate) const LISTED: i64 = 10_000;
+/// Uses of `can` inside one another.
+pub(crate) const CAN_DEPTH: usize = 8;
 /// Directions in one value, and options in one `pick` that is not of a cell.
 pub(crate) const OPTIONS: usize = 64;
 /// Picks in one move.

@@ -9,6 +9,9 @@ use std::ops::Range;
 /// No more problems than this are kept from one run.
 const MOST_PROBLEMS: usize = 50;
 
+/// Checking gives up after so many errors, repeated ones included, since finding help for each takes time.
+const MOST_ERRORS_MET: usize = 500;
+
 /// Bytes of one of a source's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Span {
@@ -148,10 +151,12 @@ pub(super) type Checked<T> = Result<T, Logged>;
 #[derive(Default)]
 pub(super) struct Log {
     entries: Vec<(Option<Span>, Problem)>,
+    errors_met: usize,
 }
 
 impl Log {
     fn add(&mut self, span: Option<Span>, message: String, help: Option<String>, warning: bool) {
+        self.errors_met += usize::from(!warning);
         // Rules are checked once for each colour and each use, so one mistake is met many times.
         let known =
             self.entries.iter().any(|(at, problem)| *at == span && (span.is_some() || problem.message == message));
@@ -181,6 +186,11 @@ impl Log {
 
     pub fn has_errors(&self) -> bool {
         self.entries.iter().any(|(_, problem)| !problem.warning)
+    }
+
+    /// Fails once there is no use in looking for more errors.
+    pub fn check_patience(&self) -> Checked<()> {
+        if self.errors_met < MOST_ERRORS_MET { Ok(()) } else { Err(Logged) }
     }
 
     pub fn finish(mut self, source: &Source) -> Diagnostics {

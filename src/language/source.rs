@@ -140,6 +140,11 @@ impl Source {
                     format!("`extends` goes deeper than the limit of {} files", limits::EXTENDS_DEPTH),
                 ));
             }
+            if source.files.iter().chain([&file]).map(|file| file.text.len()).sum::<usize>() > limits::SOURCE_BYTES {
+                let message =
+                    format!("with this file, the game is larger than the limit of {} bytes", limits::SOURCE_BYTES);
+                return Err(log.error(entry.span, message));
+            }
             visited.push(found_at.as_deref().map(normal));
             path = found_at;
             Ok(Some(file))

@@ -171,6 +171,8 @@ fn past_each_limit_there_is_a_refusal() {
         (rule(format!("place {}a1", "mine | ".repeat(5000))), "nests deeper than the limit of 200"),
         (rule("remove a1; ".repeat(5000)), "more than the limit of 1000 statements"),
         (rule("place d0".to_owned()) + "\ndefine.d40 = 'mine'\n" + &doubling, "past the limit of 200000 terms"),
+        (rule(format!("place row([{}2])", "1, ".repeat(10_000))), "more than the limit of 10000 numbers"),
+        (rule(format!("place [{}a1]", "unheard_of, ".repeat(5000))), "unknown word `unheard_of`"),
         (rule("pick a in all; ".repeat(24)), "more than the limit of 23 picks"),
         (
             rule("repeat 5000 { repeat 5000 { remove a1 } }".to_owned()),

@@ -159,6 +159,7 @@ impl<'a> Checker<'a> {
 
     /// Runs one level deeper, within the limits on nesting and on expansion.
     fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        self.log.check_patience()?;
         if self.steps >= limits::TERMS {
             return Err(self.too_large(span));
         }

@@ -5,6 +5,7 @@ use crate::board::{Board, CellSet, Way};
 use crate::language::Span;
 use crate::language::diagnostics::{Checked, Logged};
 use crate::language::tree::{Expr, Operator, Type, UNIT};
+use crate::limits;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -227,17 +228,18 @@ impl Checker<'_> {
 
     /// A number, a range or a list of them, as the numbers that it holds.
     pub fn fixed_numbers(&mut self, typed: &Typed) -> Checked<Vec<i64>> {
-        const FAR: i64 = 10_000;
-        match &typed.value {
-            Value::Range(ends) => {
-                Ok((self.fixed_whole(&ends[0], -FAR, FAR)?..=self.fixed_whole(&ends[1], -FAR, FAR)?).collect())
+        let mut number = |typed: &Typed| self.fixed_whole(typed, -limits::LISTED, limits::LISTED);
+        let numbers: Vec<i64> = match &typed.value {
+            Value::Range(ends) => (number(&ends[0])?..=number(&ends[1])?).collect(),
+            Value::List(parts) if parts.len() > limits::LISTED as usize => {
+                let message = format!("this list has more than the limit of {} numbers", limits::LISTED);
+                return Err(self.log.error(typed.span, message));
             }
-            Value::List(parts) => {
-                let numbers = parts.iter().take(FAR as usize).map(|part| self.fixed_whole(part, -FAR, FAR));
-                numbers.collect()
-            }
-            _ => Ok(vec![self.fixed_whole(typed, -FAR, FAR)?]),
-        }
+            Value::List(parts) => parts.iter().map(number).collect::<Checked<_>>()?,
+            _ => vec![number(typed)?],
+        };
+        self.steps = self.steps.saturating_add(numbers.len() / 256).min(self.steps.max(limits::TERMS));
+        Ok(numbers)
     }
 
     /// A value as it is stored in something that was first given `model`.

@@ -7,6 +7,7 @@ use crate::language::diagnostics::{Checked, Log};
 use crate::language::document::{Entry, Kind, Table, section};
 use crate::language::keys::check_keys;
 use crate::language::{Span, did_you_mean, parameters};
+use crate::limits;
 
 /// Text, or a list of texts joined by `between`.
 fn joined(table: &Table, key: &str, between: &str, log: &mut Log) -> Option<(String, Span)> {
@@ -86,6 +87,10 @@ pub(super) fn look(top: &Table, checker: &mut Checker<'_>) -> Look {
 
 pub(super) fn examples(top: &Table, log: &mut Log) -> Vec<Example> {
     let entries = top.get("examples").and_then(|examples| examples.list(log).ok()).unwrap_or_default();
+    if let Some(extra) = entries.get(limits::ENTRIES) {
+        log.error(extra.span, format!("there are more than the limit of {} examples", limits::ENTRIES));
+        return Vec::new();
+    }
     let example = |entry: &Entry| {
         let table = entry.table(log).ok()?;
         check_keys(

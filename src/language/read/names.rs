@@ -132,13 +132,12 @@ pub(super) fn read(top: &Table, parameters: Vec<Parameter>, log: &mut Log) -> Ch
         declared.iter().filter(|_| top.contains_key("players")).map(|(name, _)| (name.as_str(), "players")).collect();
     let mut result = Ok(());
     for table in ["params", "pieces", "variables", "counters", "define", "moves", "strategies"] {
+        let most = if table == "define" { limits::DEFINITIONS } else { limits::ENTRIES };
         for (count, (name, entry)) in section(top, table).iter().enumerate() {
             let span = entry.key.span;
             result = result.and(check_name(name, span, log));
-            if count == limits::ENTRIES && table != "define" {
-                return Err(
-                    log.error(span, format!("[{table}] has more than the limit of {} entries", limits::ENTRIES))
-                );
+            if count == most {
+                return Err(log.error(span, format!("[{table}] has more than the limit of {most} entries")));
             } else if table == "strategies" && PLAYERS.contains(&name.as_str())
                 || table == "moves" && name == "swap" && section(top, "turn").contains_key("swap")
             {
