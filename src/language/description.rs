@@ -30,6 +30,8 @@ pub(crate) struct Description {
     pub simultaneous: Option<Simultaneous>,
     /// The rules as each colour sees them.
     pub sides: [Side; 2],
+    /// The most terms that one move and its ends may evaluate, if each `can` tries only one move.
+    pub work: f64,
     pub eval: EvalDefaults,
     pub look: Look,
     pub examples: Vec<Example>,

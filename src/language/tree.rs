@@ -321,3 +321,8 @@ pub(crate) fn find<'a>(script: &'a [Statement], test: &impl Fn(&Action) -> bool)
 pub(crate) fn mentions(script: &[Statement], test: &impl Fn(&Term) -> bool) -> bool {
     find(script, &|action| action.expressions().iter().any(|expr| expr.mentions(test))).is_some()
 }
+
+/// Whether a script holds a `require`.
+pub(crate) fn requires(script: &[Statement]) -> bool {
+    find(script, &|action| matches!(action, Action::Require(_))).is_some()
+}

@@ -160,7 +160,14 @@ fn past_each_limit_there_is_a_refusal() {
     let rule = |rule: String| format!("extends = 'hex'\nmoves.stone = '{rule}'");
     let doubling: String =
         (0..40).map(|level| format!("define.d{level} = 'd{0} | shift(d{0}, east)'\n", level + 1)).collect();
+    // Each asks about one that comes earlier by name, and so has been looked into already.
+    let asking: String = (0..9).map(|level| format!("moves.m{} = 'require can(m{level})'\n", level + 1)).collect();
     let cases = [
+        (format!("board = 'square(2)'\nmoves.m0 = ''\n{asking}"), "deeper than the limit of 8"),
+        (
+            rule(format!("pick c in empty; require 0 < {}count(a & c){}", "sum(a in all: ".repeat(4), ")".repeat(4))),
+            "more work than the limit allows",
+        ),
         (format!("# {}", "x".repeat(1 << 20)), "larger than the limit of 1048576 bytes"),
         ("board = 'square(33)'".to_owned(), "1089 cells, more than the limit of 1024"),
         ("extends = 'oware'\nparams.seeds = 22".to_owned(), "more than the limit of 255 seeds"),

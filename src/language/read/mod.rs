@@ -73,6 +73,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
         swap: false,
         simultaneous: None,
         sides,
+        work: 0.0,
         eval: extras::eval(&top, checker.log),
         look: extras::look(&top, &mut checker),
         examples: extras::examples(&top, checker.log),
@@ -81,7 +82,8 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     let turn = turn::read(&top, &mut description, &mut checker);
     check_unused(&mut checker);
     check_complete(&top, &description, checker.log);
-    turn.and(if checker.log.has_errors() { Err(Logged) } else { soundness::check(&description, checker.log) })?;
+    description.work =
+        turn.and(if checker.log.has_errors() { Err(Logged) } else { soundness::check(&description, checker.log) })?;
     Ok(description)
 }
 

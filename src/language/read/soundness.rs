@@ -3,8 +3,8 @@
 use crate::board::Colour;
 use crate::language::Span;
 use crate::language::description::Description;
-use crate::language::diagnostics::{Checked, Log};
-use crate::language::tree::{Action, Expr, Statement, Term, find};
+use crate::language::diagnostics::{Checked, Log, Logged};
+use crate::language::tree::{Action, Expr, Statement, Term, find, requires};
 use crate::limits;
 use std::collections::BTreeMap;
 
@@ -15,15 +15,29 @@ struct Cost {
     size: f64,
     /// The terms that one run of it may evaluate.
     work: f64,
+    /// The same, if each `can` tries only one move.
+    direct: f64,
+    /// Uses of `can` inside one another.
+    depth: usize,
 }
 
 impl Cost {
     fn and(self, other: Cost) -> Cost {
-        Cost { size: self.size + other.size, work: self.work + other.work }
+        Cost {
+            size: self.size + other.size,
+            work: self.work + other.work,
+            direct: self.direct + other.direct,
+            depth: self.depth.max(other.depth),
+        }
     }
 
     fn repeated(self, times: usize) -> Cost {
-        Cost { work: self.work * times as f64, ..self }
+        Cost { direct: self.direct * times as f64, ..self.tried(times) }
+    }
+
+    /// Once for each of so many values of a pick.
+    fn tried(self, values: usize) -> Cost {
+        Cost { work: self.work * values as f64, ..self }
     }
 }
 
@@ -41,11 +55,8 @@ impl Walker<'_> {
         match self.known.get(&(colour, rule)) {
             Some(Some(cost)) => return Ok(*cost),
             Some(None) => return Err(self.log.error(span, format!("`can({name})` depends on itself"))),
-            None if self.depth >= 8 => {
-                return Err(self
-                    .log
-                    .error(span, "`can` asks about moves that ask about moves, deeper than the limit of 8"));
-            }
+            // One level more, since the outermost may be `stuck`.
+            None if self.depth > limits::CAN_DEPTH => return Err(self.too_deep(span)),
             None => self.known.insert((colour, rule), None),
         };
         let script = [side.moves[rule].as_slice(), &side.after].concat();
@@ -73,6 +84,12 @@ impl Walker<'_> {
         Ok(cost)
     }
 
+    fn too_deep(&mut self, span: Span) -> Logged {
+        let message =
+            format!("`can` asks about moves that ask about moves, deeper than the limit of {}", limits::CAN_DEPTH);
+        self.log.error(span, message)
+    }
+
     fn expression(&mut self, expr: &Expr, span: Span) -> Checked<Cost> {
         let spread = match expr.term() {
             Term::Shift(_, ways) => 2 * ways.len(),
@@ -80,9 +97,17 @@ impl Walker<'_> {
             Term::Connects { sides, least, .. } => 3 * sides.len() * least,
             _ => 1,
         };
-        let one = Cost { size: (spread * self.description.board.slots().div_ceil(64)) as f64, work: 1.0 };
+        let one = Cost {
+            size: (spread * self.description.board.slots().div_ceil(64)) as f64,
+            work: 1.0,
+            direct: 1.0,
+            depth: 0,
+        };
         match expr.term() {
-            Term::Can(colour, rule) => self.can(*colour, *rule, span),
+            Term::Can(colour, rule) => match self.can(*colour, *rule, span)? {
+                cost if cost.depth >= limits::CAN_DEPTH => Err(self.too_deep(span)),
+                cost => Ok(Cost { depth: cost.depth + 1, ..cost }),
+            },
             Term::Stuck(colour) => (0..self.description.rules.len())
                 .try_fold(one, |cost, rule| Ok(cost.and(self.can(*colour, rule, span)?))),
             Term::Each { of, body, .. } => Ok(self
@@ -98,8 +123,8 @@ impl Walker<'_> {
         for (at, statement @ Statement { action, span }) in script.iter().enumerate().rev() {
             picks += usize::from(action.is_pick());
             rest = match action {
-                Action::PickCell(..) if search && fails_later => rest.repeated(self.description.board.cells().len()),
-                Action::PickOption(_, options) if search && fails_later => rest.repeated(options.len()),
+                Action::PickCell(..) if search && fails_later => rest.tried(self.description.board.cells().len()),
+                Action::PickOption(_, options) if search && fails_later => rest.tried(options.len()),
                 Action::If(_, yes, no)
                     if search && [yes, no].iter().any(|branch| find(branch, &Action::is_pick).is_some()) =>
                 {
@@ -142,29 +167,52 @@ impl Walker<'_> {
     }
 
     fn afford(&mut self, cost: Cost, span: Span) -> Checked<()> {
-        if cost.size > limits::INSTRUCTIONS as f64 || cost.work > limits::WORK {
-            let help = "nest fewer of `repeat`, `can`, `union`, `sum` and `largest`";
+        if cost.size > limits::INSTRUCTIONS as f64 {
+            let message = format!("this rule compiles to more than the limit of {} instructions", limits::INSTRUCTIONS);
+            let help = "each `can` and `stuck` holds a copy of the moves, and a larger board makes every part longer";
+            return Err(self.log.advise(span, message, help.to_owned()));
+        }
+        if cost.work > limits::WORK {
+            let help = "nest fewer of `repeat`, `can`, `union`, `sum` and `largest`; `can` and `stuck` try every way to \
+                pick, so split a move of many picks with `again`";
             return Err(self.log.advise(span, "this rule may take more work than the limit allows", help.to_owned()));
         }
         Ok(())
     }
 }
 
-pub(super) fn check(description: &Description, log: &mut Log) -> Checked<()> {
+/// Returns the most terms that one move and its ends may evaluate, if each `can` tries only one move.
+pub(super) fn check(description: &Description, log: &mut Log) -> Checked<f64> {
     let mut walker = Walker { description, log, known: BTreeMap::new(), depth: 0 };
+    let mut most = 0.0_f64;
     for side in &description.sides {
         // The set-up is run by the plain evaluator, which is a thousand times slower.
         let setup = walker.script(&side.setup, false, Cost::default())?;
         side.setup.first().map_or(Ok(()), |first| walker.afford(setup.repeated(10_000), first.span))?;
-        for script in [&side.start, &side.after, &side.finally].into_iter().chain(&side.moves).chain(&side.strategies) {
+        for script in side.strategies.iter().chain([&side.finally]) {
             walker.script(script, false, Cost::default())?;
+        }
+        let after = walker.script(&side.after, false, Cost::default())?;
+        let mut total = walker.script(&side.start, false, Cost::default())?.and(after);
+        for script in &side.moves {
+            let cost = walker.script(script, false, Cost::default())?;
+            // To list the legal moves, a `require` is tried for each cell that may be picked.
+            let pick = find(script, &|action| matches!(action, Action::PickCell(..)));
+            if let Some(pick) = pick.filter(|_| requires(script) || requires(&side.after)) {
+                let all = cost.and(after);
+                let work = all.direct * description.board.cells().len() as f64;
+                walker.afford(Cost { work, ..cost }, pick.span)?;
+            }
+            total = total.and(cost);
         }
         let anywhere = description.ends.first().map_or(description.rules[0].span, |end| end.span);
         let scores = side.score.iter().chain(&side.estimate).map(|expr| (expr, anywhere));
         for (expr, span) in side.ends.iter().zip(description.ends.iter().map(|end| end.span)).chain(scores) {
             let cost = walker.expression(expr, span)?;
             walker.afford(cost, span)?;
+            total = total.and(cost);
         }
+        most = most.max(total.direct);
     }
-    Ok(())
+    Ok(most)
 }
