@@ -1,6 +1,7 @@
 //! What `check` does beyond compiling: it runs a file's examples, and plays random games in search of faults.
 
 use crate::language::description::Example;
+use crate::language::tree::requires;
 use crate::language::{Span, did_you_mean, listed};
 use crate::{Colour, Diagnostics, Error, Game, Node, Outcome, Policy, Position, Result, Rng, Seat, Step};
 use std::collections::BTreeSet;
@@ -9,6 +10,8 @@ use std::collections::BTreeSet;
 const FEWEST_GAMES: u64 = 20;
 const MOST_GAMES: u64 = 3000;
 const MOST_STEPS: usize = 150_000;
+/// It also stops after so many terms for each word of the board, which only costly rules reach.
+const MOST_TERMS: f64 = 5e8;
 /// A game that does not finish is shown up to so many steps.
 const STEPS_SHOWN: usize = 60;
 
@@ -19,18 +22,34 @@ pub(crate) struct Inspection {
     pub games: u64,
 }
 
+/// The moves that have been legal and the ends that have been reached, by index.
+#[derive(Default)]
+struct Seen {
+    rules: BTreeSet<usize>,
+    ends: BTreeSet<usize>,
+}
+
+/// The work done so far.
+#[derive(Default)]
+struct Spent {
+    steps: usize,
+    terms: f64,
+}
+
 pub(crate) fn inspect(game: &Game, start: &Position, rng: &Rng) -> Inspection {
     let mut diagnostics = game.warnings().clone();
     let examples = &game.description().examples;
+    let (mut compiled, mut shown) = (game.clone(), Seen::default());
     for example in examples {
-        diagnostics.extend(run_example(game, example).err().unwrap_or_default());
+        diagnostics.extend(run_example(&mut compiled, example, &mut shown).err().unwrap_or_default());
     }
-    let games = play_at_random(game, start, rng, &mut diagnostics);
+    let games = play_at_random(game, start, rng, &shown, &mut diagnostics);
     Inspection { diagnostics, examples: examples.len(), games }
 }
 
-/// An example has its own settings, whatever the user's are.
-fn run_example(game: &Game, example: &Example) -> Result<(), Diagnostics> {
+/// An example has its own settings, whatever the user's are. `compiled` is replaced only if they differ from its own.
+fn run_example(compiled: &mut Game, example: &Example, shown: &mut Seen) -> Result<(), Diagnostics> {
+    let game = compiled.clone();
     let fail = |span: Span, message: String, help: Option<String>| {
         game.source().error(span, format!("this example fails: {message}"), help)
     };
@@ -45,7 +64,10 @@ fn run_example(game: &Game, example: &Example) -> Result<(), Diagnostics> {
     };
     let source =
         example.set.iter().fold(game.source().without_settings(), |source, (name, value)| source.set(name, value));
-    let game = &Game::compile(&source).map_err(wrong(example.span))?;
+    if source != *game.source() {
+        *compiled = Game::compile(&source).map_err(wrong(example.span))?;
+    }
+    let game = &*compiled;
     let mut position = example
         .position
         .as_ref()
@@ -54,12 +76,14 @@ fn run_example(game: &Game, example: &Example) -> Result<(), Diagnostics> {
         position = game.after(&position, moves).map_err(wrong(*span))?;
     }
     let seat = if let Node::Choice(seat) = position.node() { seat } else { Seat::First };
+    shown.ends.extend(position.end_reached());
     if let Some((names, span)) = &example.legal {
         let named = names
             .split_whitespace()
             .map(|name| game.parse_move(&position, seat, name))
             .collect::<Result<Vec<_>>>()
             .map_err(wrong(*span))?;
+        shown.rules.extend(named.iter().filter_map(|legal| legal.rule()));
         let mut others = game.legal_moves(&position, seat).map_err(wrong(*span))?;
         others.retain(|legal| !named.contains(legal));
         others.sort();
@@ -105,17 +129,18 @@ fn run_example(game: &Game, example: &Example) -> Result<(), Diagnostics> {
     Ok(())
 }
 
-fn random_step(
-    game: &Game,
-    position: &Position,
-    rng: &mut Rng,
-    rules_seen: &mut BTreeSet<usize>,
-    work: &mut usize,
-) -> Result<Step> {
+fn random_step(game: &Game, position: &Position, rng: &mut Rng, seen: &mut Seen, spent: &mut Spent) -> Result<Step> {
+    let description = game.description();
+    let tries =
+        description.sides.iter().any(|side| side.moves.iter().chain([&side.after]).any(|script| requires(script)));
+    let terms = description.work * game.board().slots().div_ceil(64) as f64;
+    spent.terms += terms;
     for seat in Seat::BOTH {
         let moves = game.legal_moves(position, seat)?;
-        *work += moves.len() / 50;
-        rules_seen.extend(moves.iter().filter_map(|legal| legal.rule()));
+        spent.steps += moves.len() / 50;
+        // Moves are tried about eight at a time.
+        spent.terms += if tries { terms * moves.len() as f64 / 8.0 } else { 0.0 };
+        seen.rules.extend(moves.iter().filter_map(|legal| legal.rule()));
     }
     let mut announce = |seat| game.announce(position, seat, Policy::Random, rng);
     Ok(match position.node() {
@@ -136,17 +161,17 @@ fn written(game: &Game, start: &Position, steps: &[Step]) -> String {
 }
 
 /// Returns the number of games played.
-fn play_at_random(game: &Game, start: &Position, rng: &Rng, diagnostics: &mut Diagnostics) -> u64 {
+fn play_at_random(game: &Game, start: &Position, rng: &Rng, shown: &Seen, diagnostics: &mut Diagnostics) -> u64 {
     let description = game.description();
     let warning =
         |span: Span, message: String, help: String| game.source().error(span, message, Some(help)).into_warnings();
-    let (mut rules_seen, mut ends_seen, mut games, mut total) = (BTreeSet::new(), BTreeSet::new(), 0, 0);
+    let (mut seen, mut spent, mut games) = (Seen::default(), Spent::default(), 0);
     let (mut longest, mut endless) = (Vec::new(), false);
-    while games < MOST_GAMES && total < MOST_STEPS && !endless {
+    while games < MOST_GAMES && spent.steps < MOST_STEPS && spent.terms < MOST_TERMS / 2.0 && !endless {
         let (mut position, mut steps, mut rng) = (start.clone(), Vec::new(), rng.stream(games));
         let mut keys = vec![position.key()];
         while !matches!(position.node(), Node::Over(_)) {
-            match random_step(game, &position, &mut rng, &mut rules_seen, &mut total)
+            match random_step(game, &position, &mut rng, &mut seen, &mut spent)
                 .and_then(|step| game.apply(&mut position, &step).map(|()| step))
             {
                 Ok(step) => steps.push(step),
@@ -160,12 +185,22 @@ fn play_at_random(game: &Game, start: &Position, rng: &Rng, diagnostics: &mut Di
                 }
             }
             keys.push(position.key());
-            if total > 4 * MOST_STEPS {
+            if spent.steps > 4 * MOST_STEPS || spent.terms > MOST_TERMS {
+                if games == 0 {
+                    diagnostics.extend(warning(
+                        description.rules[0].span,
+                        format!(
+                            "these rules are so costly that random play stopped after {} steps of its first game",
+                            steps.len()
+                        ),
+                        "to test whole games, make the board smaller or play some with `gamelab bench`".to_owned(),
+                    ));
+                }
                 return games;
             }
         }
-        (games, total) = (games + 1, total + steps.len().max(1));
-        ends_seen.extend(position.end_reached());
+        (games, spent.steps) = (games + 1, spent.steps + steps.len().max(1));
+        seen.ends.extend(position.end_reached());
         if position.node() == Node::Over(Outcome::Unfinished) {
             let circle = (1..keys.len().min(1000)).find(|&at| keys[..at].contains(&keys[at]));
             let help = match circle {
@@ -186,34 +221,40 @@ fn play_at_random(game: &Game, start: &Position, rng: &Rng, diagnostics: &mut Di
             longest = steps;
         }
         if games >= FEWEST_GAMES
-            && rules_seen.len() == description.rules.len()
-            && ends_seen.len() == description.ends.len()
+            && seen.rules.len() == description.rules.len()
+            && seen.ends.len() == description.ends.len()
         {
             break;
         }
     }
+    seen.rules.extend(&shown.rules);
+    seen.ends.extend(&shown.ends);
     let never = |at: usize| description.sides.iter().all(|side| side.ends[at].as_truth() == Some(false));
     let longest = if longest.len() <= STEPS_SHOWN {
         format!("; the longest game was {}", written(game, start, &longest))
     } else {
         String::new()
     };
-    for (_, rule) in description.rules.iter().enumerate().filter(|(at, _)| !rules_seen.contains(at) && !endless) {
+    for (_, rule) in description.rules.iter().enumerate().filter(|(at, _)| !seen.rules.contains(at) && !endless) {
         let message = format!("the move `{}` was never possible in {games} random games", rule.name);
         diagnostics.extend(warning(
             rule.span,
             message,
-            format!("`gamelab why` tells which line forbids a move{longest}"),
+            format!("if it is only rare, an example that lists it as `legal` stops this warning; if not, `gamelab why` tells \
+                which line forbids it{longest}"),
         ));
     }
     for (_, end) in
-        description.ends.iter().enumerate().filter(|(at, _)| !ends_seen.contains(at) && !endless && !never(*at))
+        description.ends.iter().enumerate().filter(|(at, _)| !seen.ends.contains(at) && !endless && !never(*at))
     {
         let message = format!("this end was never reached in {games} random games");
         diagnostics.extend(warning(
             end.span,
             message,
-            format!("it may only be rare, or an earlier end may always come first{longest}"),
+            format!(
+                "a correct end can be too rare for random play, and an example that reaches it stops this warning; \
+                otherwise its condition may never hold, or an earlier end may always come first{longest}"
+            ),
         ));
     }
     games

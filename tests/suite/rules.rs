@@ -1,6 +1,6 @@
 //! The meaning of the rules, on cases that other programs have got wrong. More are among the games' own examples.
 
-use crate::support::{game, game_from, json, run};
+use crate::support::{game, game_from, json, run, run_in};
 use gamelab::lab::perft;
 use gamelab::{Game, Node, Outcome, Policy, Position, Progress, Rng, Seat, Step};
 use std::collections::HashSet;
@@ -25,6 +25,24 @@ fn walk(game: &Game, position: &Position, chance: f64, visit: &mut impl FnMut(&P
 fn every_bundled_game_passes_its_check() {
     let output = run(&[&["check"], &gamelab::bundled().map(|(name, _)| name).collect::<Vec<_>>()[..]].concat());
     assert_eq!(output.status, 0, "{}", output.stderr);
+}
+
+#[test]
+fn an_example_answers_the_warning_about_a_rare_move_or_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let warnings = |text: &str| {
+        std::fs::write(folder.path().join("rare.toml"), text).unwrap();
+        let output = run_in(folder.path(), &["check", "rare.toml"]);
+        assert_eq!(output.status, 0, "{}", output.stderr);
+        output.stderr
+    };
+    let rules = "board = 'square(2, 1)'\nmoves = { a = 'place a1', b = 'require b1 in mine' }\n\
+        outcome.end = 'win if mine == all; draw if a1 in mine'\n";
+    let found = warnings(rules);
+    assert!(found.contains("if it is only rare") && found.contains("a correct end can be too rare"), "{found}");
+    let examples =
+        "examples = [{ position = '.X', legal = 'a b' }, { position = '.X', moves = 'a', result = 'black' }]";
+    assert_eq!(warnings(&format!("{rules}{examples}")), "");
 }
 
 #[test]
