@@ -20,7 +20,7 @@ pub(super) fn move_names(game: &Game, position: &Position, seat: Seat) -> Result
         game.legal_moves(position, seat)?.into_iter().map(|legal| game.move_name(position, legal)).collect();
     let runs = |name: &String| {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        runs.map(|run| (run.len(), run.to_vec())).collect::<Vec<_>>()
+        runs.flat_map(|run| [run.len().min(255) as u8].into_iter().chain(run.iter().copied())).collect::<Vec<u8>>()
     };
     names.sort_by_cached_key(runs);
     Ok(names)

@@ -157,6 +157,12 @@ impl Position {
         Seat::BOTH[colour.index() ^ usize::from(self.swapped)]
     }
 
+    /// Roughly the memory that it holds besides its own size.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let words = if self.words.spilled() { size_of_val(&self.words[..]) } else { 0 };
+        words + if self.history.len() > 0 { 96 } else { 0 }
+    }
+
     /// A hash of all that bears on the rest of the game, except earlier positions and the move cap.
     pub fn key(&self) -> u64 {
         let phase = match self.phase {

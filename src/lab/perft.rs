@@ -5,6 +5,8 @@ use rayon::prelude::*;
 
 /// Deeper than any count that could finish, except in a game of forced moves.
 const DEEPEST: usize = 200;
+/// Positions one move on that are held at once, for the threads to share.
+const BRANCHES: usize = 4096;
 
 /// The number of move sequences of each length from 1 to `depth`.
 ///
@@ -19,24 +21,28 @@ pub fn perft(game: &Game, start: &Position, depth: usize, progress: &Progress) -
     if depth > DEEPEST {
         return Err(Error::new(format!("a depth of {depth} is past the limit of {DEEPEST}")));
     }
-    let mut counts = vec![0; depth];
-    let mut branches = Vec::new();
-    visit(game, start, &mut counts, &mut Vec::new(), &mut |position, _, _| {
-        branches.push(position.clone());
+    let (mut first, mut later) = (vec![0; depth], vec![0_u64; depth.saturating_sub(1)]);
+    let mut count_below = |branches: &mut Vec<Position>| -> Result<()> {
+        progress.add_work(branches.len() as u64);
+        let below = branches.par_drain(..).map(|position| {
+            progress.check()?;
+            let mut counts = vec![0; depth - 1];
+            count(game, &position, &mut counts, &mut Vec::new())?;
+            progress.advance(1);
+            Ok(counts)
+        });
+        for more in below.collect::<Vec<Result<Vec<u64>>>>() {
+            later.iter_mut().zip(more?).for_each(|(count, more)| *count = count.saturating_add(more));
+        }
         Ok(())
+    };
+    let mut branches = Vec::new();
+    visit(game, start, &mut first, &mut Vec::new(), &mut |position, _, _| {
+        branches.push(position.clone());
+        if branches.len() < BRANCHES { Ok(()) } else { count_below(&mut branches) }
     })?;
-    progress.add_work(branches.len() as u64);
-    let below = branches.par_iter().map(|position| {
-        progress.check()?;
-        let mut counts = vec![0; depth - 1];
-        count(game, position, &mut counts, &mut Vec::new())?;
-        progress.advance(1);
-        Ok(counts)
-    });
-    for more in below.collect::<Vec<Result<Vec<u64>>>>() {
-        counts[1..].iter_mut().zip(more?).for_each(|(count, more)| *count = count.saturating_add(more));
-    }
-    Ok(counts)
+    count_below(&mut branches)?;
+    Ok(first.into_iter().take(1).chain(later).collect())
 }
 
 /// Lists that are kept for reuse.

@@ -92,6 +92,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn large_positions_fill_a_tree_sooner() {
+        let text = "extends = 'tictactoe'\n".to_owned()
+            + &(0..200).map(|n| format!("variables.v{n} = 0\n")).collect::<String>();
+        let (game, rng) =
+            (Game::compile(&crate::Source::from_text("large", &text).unwrap()).unwrap(), &mut Rng::new(1));
+        let mut tree = Tree::new(&game, &game.start(), 0).unwrap();
+        tree.room.0 = 20_000;
+        for _ in 0..100 {
+            let descent = tree.descend(rng).unwrap();
+            tree.back_up(&descent, 1.0);
+        }
+        assert!(tree.size() <= 2 + 20_000 / (200 * 8), "{}", tree.size());
+    }
+
+    #[test]
     fn a_full_tree_stops_growing_and_the_search_goes_on() {
         for name in ["connect4", "ur", "synchex_lv2"] {
             let (game, rng) = (Game::load(name).unwrap(), &mut Rng::new(1));

@@ -134,6 +134,7 @@ impl<'a> Tree<'a> {
         let (index, node) = (self.nodes.len(), position.node());
         let branches = Branches::Leaf(1 + siblings as u32 / 16);
         self.nodes.push(Node { parent: parent as u32, edge, visits: 0, proof: None, branches });
+        self.room.take::<u8>(position.heap_bytes());
         self.positions.push(position);
         self.room.take::<(Node, Position)>(1);
         if let Some(edge) = self.edges.get_mut(edge as usize) {

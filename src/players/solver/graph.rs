@@ -122,7 +122,7 @@ impl Graph {
     pub fn grow(&mut self, rules: Rules, meter: &mut Meter) -> Result<(), Halt> {
         while let Some((vertex, position)) = self.waiting.front().cloned() {
             let width = width(rules.game, &position)?;
-            let waiting = 2 * size_of::<Position>() + if rules.game.keeps_history() { 96 } else { 0 };
+            let waiting = 2 * size_of::<Position>() + position.heap_bytes();
             let used = self.len() * VERTEX_BYTES
                 + self.waiting.len() * waiting
                 + (self.steps.len() + 2 * self.chances.len()) * 8;
