@@ -9,6 +9,8 @@ mod gtp;
 mod guesses;
 mod interest;
 mod invent;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lvq;
 mod matches;
 mod mcts;
