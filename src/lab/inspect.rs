@@ -190,7 +190,7 @@ fn play_at_random(game: &Game, start: &Position, rng: &Rng, shown: &Seen, diagno
                     diagnostics.extend(warning(
                         description.rules[0].span,
                         format!(
-                            "these rules are so costly that random play stopped after {} steps of its first game",
+                            "these rules can be so costly that random play stopped after {} steps of its first game",
                             steps.len()
                         ),
                         "to test whole games, make the board smaller or play some with `gamelab bench`".to_owned(),

@@ -93,7 +93,7 @@ fn just_within_each_limit_the_command_works() {
 #[test]
 fn memory_is_kept_to_or_its_lack_is_reported() {
     // Each position takes 50 kB.
-    let large = stone(32, "") + &lines(200, |at| format!("variables.v{at} = {{ each = 'all' }}"));
+    let large = stone(32, "") + &lines(200, |at| format!("variables.v{at} = {{ each = 'none' }}"));
     let joint = large + "turn.order = 'simultaneous'";
     let few = joint.replace("c in empty", "c in empty & top");
     expect(256, 1, &[("solve", few.clone(), "out of memory")]);
