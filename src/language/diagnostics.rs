@@ -9,6 +9,9 @@ use std::ops::Range;
 /// No more problems than this are kept from one run.
 const MOST_PROBLEMS: usize = 50;
 
+/// Checking gives up after so many errors, repeated ones included, since finding help for each takes time.
+const MOST_ERRORS_MET: usize = 500;
+
 /// Bytes of one of a source's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Span {
@@ -148,10 +151,12 @@ pub(super) type Checked<T> = Result<T, Logged>;
 #[derive(Default)]
 pub(super) struct Log {
     entries: Vec<(Option<Span>, Problem)>,
+    errors_met: usize,
 }
 
 impl Log {
     fn add(&mut self, span: Option<Span>, message: String, help: Option<String>, warning: bool) {
+        self.errors_met += usize::from(!warning);
         // Rules are checked once for each colour and each use, so one mistake is met many times.
         let known =
             self.entries.iter().any(|(at, problem)| *at == span && (span.is_some() || problem.message == message));
@@ -183,6 +188,11 @@ impl Log {
         self.entries.iter().any(|(_, problem)| !problem.warning)
     }
 
+    /// Fails once there is no use in looking for more errors.
+    pub fn check_patience(&self) -> Checked<()> {
+        if self.errors_met < MOST_ERRORS_MET { Ok(()) } else { Err(Logged) }
+    }
+
     pub fn finish(mut self, source: &Source) -> Diagnostics {
         self.entries.sort_by_key(|(span, _)| *span);
         let mut diagnostics = Diagnostics::default();
@@ -195,39 +205,5 @@ impl Log {
             diagnostics.problems.push(problem);
         }
         diagnostics
-    }
-}
-
-/// The known word nearest to a mistyped one, if any is near.
-pub(crate) fn suggest(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
-    let word: String = word.to_lowercase().chars().take(80).collect();
-    let distance = |other: &str| {
-        let other: String = other.to_lowercase().chars().take(80).collect();
-        let edits = strsim::damerau_levenshtein(&word, &other);
-        let stem = word.len().min(other.len()) >= 4 && (other.starts_with(&word) || word.starts_with(&other));
-        (edits <= (word.chars().count() / 3).max(1) || stem).then_some(edits)
-    };
-    let near = known.into_iter().filter_map(|other| Some((distance(other.as_ref())?, other.as_ref().to_owned())));
-    near.min_by_key(|(edits, _)| *edits).map(|(_, other)| other)
-}
-
-/// Words as "`a`, `b` or `c`", cut short if they are many.
-pub(crate) fn listed(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let words: Vec<String> = words.into_iter().map(|word| format!("`{}`", word.as_ref())).collect();
-    match words.as_slice() {
-        [] => "none".to_owned(),
-        [only] => only.clone(),
-        all if all.len() > 24 => format!("{} and {} more", all[..20].join(", "), all.len() - 20),
-        [others @ .., last] => format!("{} or {last}", others.join(", ")),
-    }
-}
-
-/// Help for a mistyped word: the nearest known one, or else all of them.
-pub(crate) fn did_you_mean(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let known: Vec<String> = known.into_iter().map(|word| word.as_ref().to_owned()).collect();
-    match suggest(word, &known) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if known.is_empty() => "this game has none".to_owned(),
-        None => format!("it can be {}", listed(known)),
     }
 }

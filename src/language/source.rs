@@ -2,6 +2,7 @@
 
 use super::diagnostics::{Log, Logged};
 use super::document::{self, Kind};
+use super::merge::merge;
 use super::text::{decode, tidy};
 use super::{Diagnostics, Parameter, Place, Span, parameters, suggest};
 use crate::{files, limits};
@@ -139,6 +140,11 @@ impl Source {
                     format!("`extends` goes deeper than the limit of {} files", limits::EXTENDS_DEPTH),
                 ));
             }
+            if source.files.iter().chain([&file]).map(|file| file.text.len()).sum::<usize>() > limits::SOURCE_BYTES {
+                let message =
+                    format!("with this file, the game is larger than the limit of {} bytes", limits::SOURCE_BYTES);
+                return Err(log.error(entry.span, message));
+            }
             visited.push(found_at.as_deref().map(normal));
             path = found_at;
             Ok(Some(file))
@@ -172,7 +178,7 @@ impl Source {
     /// The game's parameters, with the settings applied.
     pub fn parameters(&self) -> Result<Vec<Parameter>, Diagnostics> {
         let mut log = Log::default();
-        match document::merge(self, &mut log).and_then(|table| parameters::read(&table, self, &mut log)) {
+        match merge(self, &mut log).and_then(|table| parameters::read(&table, self, &mut log)) {
             Ok(parameters) => Ok(parameters),
             Err(Logged) => Err(log.finish(self)),
         }

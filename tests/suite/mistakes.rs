@@ -67,6 +67,15 @@ fn mistakes_in_rule_text() {
             "mine: expected a single cell, but this is a set of cells (`pick` one of them, or take `first(...)`)",
         ),
         ("total = 1", "total: `total` is not a variable (declare it under [variables], or write `let total = ...`)"),
+        (
+            "repeat -1 { remove a1 }",
+            "-1: this is -1, but must be from 0 to 10000 (the limit is 10000 rounds, with nested ones multiplied)",
+        ),
+        (
+            "repeat 1 { pick cell in empty }",
+            "pick cell in empty: `pick` cannot stand inside `repeat` (`chain` repeats a choice)",
+        ),
+        ("place shift", "shift: `shift` needs arguments (write `shift(cells, directions, times: number)`)"),
         ("require not can(stone)", "require not can(stone): `can(stone)` depends on itself"),
         ("require roll(1..6) > 3", "roll(1..6): `roll` cannot be used in [moves] (it belongs in `start` under [turn])"),
         (
@@ -151,7 +160,14 @@ fn past_each_limit_there_is_a_refusal() {
     let rule = |rule: String| format!("extends = 'hex'\nmoves.stone = '{rule}'");
     let doubling: String =
         (0..40).map(|level| format!("define.d{level} = 'd{0} | shift(d{0}, east)'\n", level + 1)).collect();
+    // Each asks about one that comes earlier by name, and so has been looked into already.
+    let asking: String = (0..9).map(|level| format!("moves.m{} = 'require can(m{level})'\n", level + 1)).collect();
     let cases = [
+        (format!("board = 'square(2)'\nmoves.m0 = ''\n{asking}"), "deeper than the limit of 8"),
+        (
+            rule(format!("pick c in empty; require 0 < {}count(a & c){}", "sum(a in all: ".repeat(4), ")".repeat(4))),
+            "more work than the limit allows",
+        ),
         (format!("# {}", "x".repeat(1 << 20)), "larger than the limit of 1048576 bytes"),
         ("board = 'square(33)'".to_owned(), "1089 cells, more than the limit of 1024"),
         ("extends = 'oware'\nparams.seeds = 22".to_owned(), "more than the limit of 255 seeds"),
@@ -162,8 +178,13 @@ fn past_each_limit_there_is_a_refusal() {
         (rule(format!("place {}a1", "mine | ".repeat(5000))), "nests deeper than the limit of 200"),
         (rule("remove a1; ".repeat(5000)), "more than the limit of 1000 statements"),
         (rule("place d0".to_owned()) + "\ndefine.d40 = 'mine'\n" + &doubling, "past the limit of 200000 terms"),
+        (rule(format!("place row([{}2])", "1, ".repeat(10_000))), "more than the limit of 10000 numbers"),
+        (rule(format!("place [{}a1]", "unheard_of, ".repeat(5000))), "unknown word `unheard_of`"),
         (rule("pick a in all; ".repeat(24)), "more than the limit of 23 picks"),
-        (rule("repeat 5000 { repeat 5000 { remove a1 } }".to_owned()), "must be from 1 to 2"),
+        (
+            rule("repeat 5000 { repeat 5000 { remove a1 } }".to_owned()),
+            "must be from 0 to 2 (the limit is 10000 rounds",
+        ),
         (
             rule(format!("require 0 < {}1{}", "sum(a in all: ".repeat(6), ")".repeat(6))),
             "more work than the limit allows",

@@ -1,4 +1,4 @@
-//! The built-in words that take arguments. A new one needs a line in `FUNCTIONS` and nothing else.
+//! The built-in words that take arguments, each with a line in `FUNCTIONS`.
 
 use super::expression::is_ways;
 use super::{Binding, Checker, Part, Typed, Value};
@@ -14,7 +14,7 @@ type Build = fn(&mut Checker<'_>, &Call) -> Checked<Value>;
 pub(super) struct Function {
     /// How it is written, which is also what arguments are checked against.
     /// `?` marks one that may be left out, and `...` one that may be repeated.
-    pub usage: &'static str,
+    usage: &'static str,
     build: Build,
 }
 
@@ -56,8 +56,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("shift(cells, directions, times: number?)", |checker, call| checker.shift(call)),
     function("beside(cells)", |checker, call| Ok(Value::Set(checker.set(&call[0])?.shift(checker.board.adjacent())))),
     function("ray(cells, directions, through: cells?)", |checker, call| checker.ray(call)),
-    function("hop(cells, directions, over: cells)", |checker, call| checker.hop(call, false)),
-    function("vault(cells, directions, over: cells)", |checker, call| checker.hop(call, true)),
+    function("hop(cells, directions, over: cells)", |checker, call| checker.hop(call)),
     function("flood(cells, within: cells, toward: directions?)", |checker, call| checker.flood(call)),
     function("flanked(cell, toward: directions?)", |checker, call| checker.flanked(call)),
     function("between(cell, cell)", |checker, call| checker.between(call)),
@@ -97,7 +96,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("stock(pits, number)", statement),
     function("opponent(value)", statement),
     function("can(move)", statement),
-    function("repeats(board, within: moves?)", statement),
+    function("repeats(board, in_last: moves?)", statement),
     function("union(name in source: cells)", statement),
     function("sum(name in source: number)", statement),
     function("largest(name in source: number)", statement),
@@ -106,6 +105,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
 impl Function {
     pub fn name(&self) -> &'static str {
         self.usage.split('(').next().unwrap_or_default()
+    }
+
+    /// How to write a call.
+    pub fn help(&self) -> String {
+        format!("write `{}`", self.usage.replace('?', ""))
     }
 
     /// Each argument's label, if it has one, and its text.
@@ -199,7 +203,7 @@ impl Checker<'_> {
                 self.unknown(name)
             });
         };
-        let usage = format!("write `{}`", function.usage.replace('?', ""));
+        let usage = function.help();
         let labels: Vec<&str> = function.arguments().filter_map(|(label, _)| label).collect();
         let mut given: Vec<&str> = Vec::new();
         for label in arguments.iter().filter_map(|argument| argument.label.as_ref()) {
@@ -263,10 +267,8 @@ impl Checker<'_> {
             Some("position") => true,
             _ => return Err(self.log.error(arguments[0].value.span, "`repeats` takes `board` or `position`")),
         };
-        let within = arguments
-            .get(1)
-            .map(|within| self.phrase(&within.value).and_then(|typed| self.whole(&typed)))
-            .transpose()?;
+        let within =
+            arguments.get(1).map(|moves| self.phrase(&moves.value).and_then(|typed| self.whole(&typed))).transpose()?;
         Ok(Value::Whole(Expr::new(Term::Repeats { whole, within }, Type::Number)))
     }
 
@@ -281,7 +283,7 @@ impl Checker<'_> {
             return Err(self.log.advise(
                 argument.value.span,
                 "expected a name, `in`, a source and `:`",
-                format!("write `{}`", function.usage),
+                function.help(),
             ));
         };
         let (operator, nothing) = match gather {

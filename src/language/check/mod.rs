@@ -2,6 +2,7 @@
 
 mod expression;
 mod functions;
+mod geometry;
 mod names;
 mod patterns;
 mod statement;
@@ -88,8 +89,8 @@ pub(super) struct Checker<'a> {
     expanding: Vec<String>,
     /// Statements that must run before the one being checked.
     hoisted: Script,
-    /// The product of the bounds of the `repeat`s around this point.
-    rounds: usize,
+    /// The product of the bounds of the `repeat`s around this point, if there are any.
+    rounds: Option<usize>,
     /// Whether this point is inside `union`, `sum` or `largest`.
     gathering: bool,
     depth: usize,
@@ -112,7 +113,7 @@ impl<'a> Checker<'a> {
             scope: Vec::new(),
             expanding: Vec::new(),
             hoisted: Vec::new(),
-            rounds: 1,
+            rounds: None,
             gathering: false,
             depth: 0,
             terms: 0,
@@ -158,6 +159,7 @@ impl<'a> Checker<'a> {
 
     /// Runs one level deeper, within the limits on nesting and on expansion.
     fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        self.log.check_patience()?;
         if self.steps >= limits::TERMS {
             return Err(self.too_large(span));
         }

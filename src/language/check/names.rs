@@ -181,7 +181,7 @@ impl Checker<'_> {
     pub(super) fn unknown(&mut self, Name { text, span }: &Name) -> Logged {
         let digits = text.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         if let Some(function) = FUNCTIONS.iter().find(|function| function.name() == text) {
-            self.log.advise(*span, format!("`{text}` needs arguments"), format!("write `{}`", function.usage))
+            self.log.advise(*span, format!("`{text}` needs arguments"), function.help())
         } else if self.names.rules.contains(text) {
             self.log.advise(
                 *span,
@@ -276,10 +276,7 @@ mod tests {
     #[test]
     fn the_reference_has_every_word() {
         let spans: Vec<&str> = include_str!("../../../docs/language.md").split('`').skip(1).step_by(2).collect();
-        let shown: Vec<&str> = spans
-            .iter()
-            .flat_map(|span| span.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
-            .collect();
+        let shown: Vec<&str> = spans.iter().flat_map(|span| span.split(crate::language::text::ends_word)).collect();
         let boards = ["chess", "havannah", "y", "oware"].map(|game| Game::load(game).unwrap().board().clone());
         let of_boards = boards.iter().flat_map(|board| board.regions().keys().chain(board.directions().keys()));
         let words = WORDS

@@ -1,17 +1,20 @@
-//! What the built-in functions mean, in terms of the few that the engine knows.
+//! What the built-in functions of a position mean, in terms of the few that the engine knows.
 
 use super::functions::Call;
 use super::{Checker, Part, Value};
-use crate::board::{Board, Cell, Colour, Grid, Labels, Outline, Tiling, Way};
+use crate::board::{Cell, Way};
 use crate::language::diagnostics::Checked;
 use crate::language::tree::{Action, Expr, Operator, Statement, Term, Type};
 use crate::limits;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 /// The union over directions, each on its condition.
 fn each_way(ways: &[(Way, Expr)], cells: impl Fn(&Way) -> Expr) -> Expr {
     Expr::union_of(ways.iter().map(|(way, on)| on.choose(&cells(way), &Expr::none())))
+}
+
+fn always(ways: &[Way]) -> Vec<(Way, Expr)> {
+    ways.iter().map(|way| (way.clone(), Expr::truth(true))).collect()
 }
 
 fn step(cells: &Expr, way: &Way) -> Expr {
@@ -30,95 +33,22 @@ fn stride(way: &Way, times: usize) -> Way {
 }
 
 impl Checker<'_> {
-    pub(super) fn grid(&mut self, outline: Outline, call: &Call) -> Checked<Value> {
-        let most = limits::CELLS as i64;
-        let side = self.fixed_whole(&call[0], 1, most)? as usize;
-        let other = call
-            .positional
-            .get(1)
-            .map(|rows| self.fixed_whole(rows, 1, most))
-            .transpose()?
-            .map_or(side, |rows| rows as usize);
-        let (columns, rows, cells) = match outline {
-            Outline::Hexagon => (2 * side - 1, 2 * side - 1, 3 * side * (side - 1) + 1),
-            Outline::Triangle => (side, side, side * (side + 1) / 2),
-            _ => (side, other, side * other),
-        };
-        if cells > limits::CELLS {
-            return Err(self
-                .log
-                .error(call.span, format!("this board has {cells} cells, more than the limit of {most}")));
-        }
-        self.steps = self.steps.saturating_add(cells);
-        let mut grid = Grid { outline, columns, rows, labels: Labels::BottomUp };
-        if grid.tiling() == Tiling::Hexagons {
-            grid.labels = Labels::TopDown;
-        }
-        Ok(Value::Board(Rc::new(grid.board())))
-    }
-
-    pub(super) fn pits(&mut self, call: &Call) -> Checked<Value> {
-        Ok(Value::Board(Rc::new(Board::pits(self.fixed_whole(&call[0], 1, limits::PITS as i64)? as usize))))
-    }
-
-    fn needs_grid(&mut self, call: &Call) -> Checked<Grid> {
-        self.board.grid().copied().ok_or_else(|| self.log.error(call.span, "this needs a board of squares or hexagons"))
-    }
-
-    /// The cells whose number, as `number` counts from a column and row, is among those given.
-    pub(super) fn band(&mut self, call: &Call, number: fn(&Grid, Colour, usize, usize) -> usize) -> Checked<Value> {
-        let (grid, wanted) = (self.needs_grid(call)?, self.fixed_numbers(&call[0])?);
-        let mut marked = vec![false; limits::CELLS + 1];
-        wanted
-            .iter()
-            .filter(|number| (0..=limits::CELLS as i64).contains(number))
-            .for_each(|&number| marked[number as usize] = true);
-        let cells = grid.region(|column, row| marked[number(&grid, self.me, column as usize, row as usize)]);
-        Ok(Value::Set(Expr::cells(&cells & self.board.cells())))
-    }
-
-    pub(super) fn leap(&mut self, call: &Call) -> Checked<Value> {
-        let grid = self.needs_grid(call)?;
-        let (mut a, mut b) = (
-            self.fixed_whole(&call[0], 0, limits::CELLS as i64)?,
-            self.fixed_whole(&call[1], 0, limits::CELLS as i64)?,
-        );
-        let mut ways = Vec::new();
-        for _ in 0..6 {
-            ways.extend(
-                [(a, b), (b, a)]
-                    .into_iter()
-                    .filter_map(|(right, down)| Some((self.board.step(right, down)?, Expr::truth(true)))),
-            );
-            (a, b) = if grid.tiling() == Tiling::Squares { (-b, a) } else { (-b, a + b) };
-        }
-        Ok(Value::Ways(self.merged(ways, call.span)?))
-    }
-
-    pub(super) fn track(&mut self, call: &Call) -> Checked<Value> {
-        let mut cells: Vec<Cell> = Vec::new();
-        for (index, typed) in call.positional.iter().enumerate() {
-            self.cell(typed)?;
-            let closes = |cell: &Cell| index > 1 && index + 1 == call.positional.len() && *cell == cells[0];
-            let cell = self.fixed_cells(typed)?.iter().next().filter(|cell| !cells.contains(cell) || closes(cell));
-            cells.push(cell.ok_or_else(|| {
-                self.log.error(typed.span, "a track visits each cell once, though it may end where it began")
-            })?);
-        }
-        Ok(Value::ways([Way::new(self.board.slots(), cells.windows(2).map(|pair| (pair[0], pair[1])))]))
-    }
-
-    /// The `toward:` argument, or the board's directions of that name.
-    fn toward(&mut self, call: &Call, otherwise: &str) -> Checked<Vec<(Way, Expr)>> {
+    /// The `toward:` argument, or else every direction of a line.
+    fn toward(&mut self, call: &Call) -> Checked<Vec<(Way, Expr)>> {
         match call.get("toward") {
             Some(typed) => self.ways(typed),
-            None => Ok(self.board.directions()[otherwise].iter().map(|way| (way.clone(), Expr::truth(true))).collect()),
+            None => Ok(always(&self.board.directions()["around"])),
         }
     }
 
-    /// The fixed `toward:` argument with the reverse of each direction, or else the board's neighbours.
+    /// The fixed `toward:` argument, or else the board's neighbours.
+    fn fixed_toward(&mut self, call: &Call) -> Checked<Vec<Way>> {
+        call.get("toward").map_or(Ok(self.board.adjacent().to_vec()), |typed| self.fixed_ways(typed))
+    }
+
+    /// As `fixed_toward`, with the reverse of each direction.
     pub(super) fn both_ways(&mut self, call: &Call) -> Checked<Vec<Way>> {
-        let mut ways = call.get("toward").map_or(Ok(self.board.adjacent().to_vec()), |typed| self.fixed_ways(typed))?;
+        let mut ways = self.fixed_toward(call)?;
         for back in ways.clone().iter().map(Way::reversed) {
             if !ways.contains(&back) {
                 ways.push(back);
@@ -170,31 +100,27 @@ impl Checker<'_> {
         Ok(Value::Set(each_way(&ways, |way| from.ray(&through, way))))
     }
 
-    /// The cells just past one cell of `over`, or past a whole run of them.
-    pub(super) fn hop(&mut self, call: &Call, run: bool) -> Checked<Value> {
+    /// The cells just past one cell of `over`.
+    pub(super) fn hop(&mut self, call: &Call) -> Checked<Value> {
         let (from, ways, over) = (self.set(&call[0])?, self.ways(&call[1])?, self.set(&call["over"])?);
-        let land = |way: &Way| match run {
-            true => step(&from.ray(&over, way).and(&over), way),
-            false => step(&step(&from, way).and(&over), way),
-        };
-        let cells = each_way(&ways, land);
-        Ok(Value::set(if run { cells.without(&over) } else { cells }, call[0].value.is_cell() && is_one(&ways)))
+        let cells = each_way(&ways, |way| step(&step(&from, way).and(&over), way));
+        Ok(Value::set(cells, call[0].value.is_cell() && is_one(&ways)))
     }
 
     pub(super) fn flood(&mut self, call: &Call) -> Checked<Value> {
         let (from, within) = (self.set(&call[0]), self.set(&call["within"]));
-        let (from, within, ways) = (from?, within?, self.toward(call, "adjacent")?);
+        let (from, within) = (from?, within?);
+        let ways = call.get("toward").map_or(Ok(always(self.board.adjacent())), |typed| self.ways(typed))?;
         if is_one(&ways) {
             let start = from.and(&within);
             return Ok(Value::Set(start.or(&each_way(&ways, |way| start.ray(&within, way)).and(&within))));
         }
-        let ways = call.get("toward").map_or(Ok(self.board.adjacent().to_vec()), |typed| self.fixed_ways(typed))?;
-        Ok(Value::Set(Expr::new(Term::Flood { from, within, ways }, Type::Set)))
+        Ok(Value::Set(Expr::new(Term::Flood { from, within, ways: self.fixed_toward(call)? }, Type::Set)))
     }
 
     pub(super) fn flanked(&mut self, call: &Call) -> Checked<Value> {
         self.needs_pits(false, "flanked", call.span)?;
-        let (cell, ways) = (self.cell(&call[0])?, self.toward(call, "around")?);
+        let (cell, ways) = (self.cell(&call[0])?, self.toward(call)?);
         let (mine, theirs) = (self.pieces(self.me), self.pieces(self.me.other()));
         Ok(Value::Set(each_way(&ways, |way| {
             cell.ray(&theirs, way).and(&mine.ray(&theirs, &way.reversed())).and(&theirs)
@@ -211,7 +137,7 @@ impl Checker<'_> {
         let (cells, length) = (self.set(&call[0]), self.fixed_whole(&call[1], 1, 64));
         let (cells, length) = (cells?, length? as usize);
         let mut axes: Vec<(Way, Expr)> = Vec::new();
-        for (way, on) in self.toward(call, "around")? {
+        for (way, on) in self.toward(call)? {
             if !axes.contains(&(way.reversed(), on.clone())) {
                 axes.push((way, on));
             }

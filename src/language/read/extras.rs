@@ -4,8 +4,10 @@ use super::names::constant;
 use crate::language::check::Checker;
 use crate::language::description::{EvalDefaults, Example, Look};
 use crate::language::diagnostics::{Checked, Log};
-use crate::language::document::{Entry, Kind, Table, check_keys, section};
+use crate::language::document::{Entry, Kind, Table, section};
+use crate::language::keys::check_keys;
 use crate::language::{Span, did_you_mean, parameters};
+use crate::limits;
 
 /// Text, or a list of texts joined by `between`.
 fn joined(table: &Table, key: &str, between: &str, log: &mut Log) -> Option<(String, Span)> {
@@ -48,7 +50,7 @@ pub(super) fn look(top: &Table, checker: &mut Checker<'_>) -> Look {
             .get("style")
             .and_then(|style| style.one_of(&["cells", "points", "checkered"], log).ok())
             .map(str::to_owned),
-        board: table.get("board").and_then(|board| paint(board, log).ok()),
+        board: table.get("background").and_then(|colour| paint(colour, log).ok()),
         ..Look::default()
     };
     if let Some(Ok(colours)) = table.get("colours").map(|colours| colours.pair(log)) {
@@ -85,6 +87,10 @@ pub(super) fn look(top: &Table, checker: &mut Checker<'_>) -> Look {
 
 pub(super) fn examples(top: &Table, log: &mut Log) -> Vec<Example> {
     let entries = top.get("examples").and_then(|examples| examples.list(log).ok()).unwrap_or_default();
+    if let Some(extra) = entries.get(limits::ENTRIES) {
+        log.error(extra.span, format!("there are more than the limit of {} examples", limits::ENTRIES));
+        return Vec::new();
+    }
     let example = |entry: &Entry| {
         let table = entry.table(log).ok()?;
         check_keys(
