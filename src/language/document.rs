@@ -170,6 +170,14 @@ fn explain(line: &str, message: &str) -> (String, Option<String>) {
     (message.to_owned(), Some(help.to_owned()))
 }
 
+/// Where a text of several lines opens that has no end. TOML would take the next one's opening as its end.
+fn unclosed_text(text: &str) -> Option<usize> {
+    let quotes: Vec<usize> = text.match_indices("\"\"\"").map(|(at, _)| at).collect();
+    let opens = |at: usize| text[..at].trim_end_matches(' ').ends_with('=');
+    let unclosed = |pair: &&[usize]| opens(pair[0]) && pair.get(1).is_none_or(|&next| opens(next));
+    quotes.chunks(2).find(unclosed).map(|pair| pair[0])
+}
+
 /// One file of a source.
 pub(super) fn parse(source: &Source, file: usize, log: &mut Log) -> Checked<Table> {
     let text = &source.files[file].text;
@@ -180,6 +188,10 @@ pub(super) fn parse(source: &Source, file: usize, log: &mut Log) -> Checked<Tabl
         ));
     }
     let (table, errors) = DeTable::parse_recoverable(text);
+    if let Some(start) = unclosed_text(text).filter(|_| !errors.is_empty()) {
+        let help = "end it with \"\"\" before the next key or [table]".to_owned();
+        return Err(log.advise(Span { file, start, end: start + 3 }, "this text is never closed", help));
+    }
     let mut result = Ok(());
     let mut lines = Vec::new();
     for error in errors.iter().take(100) {

@@ -127,6 +127,8 @@ pub(super) fn report(error: &Error<Rule>, whole: Rule, text: &Text, log: &mut Lo
     let help = match found {
         "“" | "”" | "‘" | "’" => Some("curly quotes cannot enclose text; use straight ones".to_owned()),
         "–" | "—" | "−" => Some("this is a dash; type a plain `-`".to_owned()),
+        "≥" | "≤" | "≠" => Some("write `>=`, `<=` or `!=`".to_owned()),
+        "/" if before.ends_with('/') || rest.starts_with("//") => Some("a comment starts with `#`".to_owned()),
         "=" => Some("`==` compares; `=` gives a variable a value".to_owned()),
         "!" | "~" => Some("write `not` for a truth value, and `all - cells` for a set".to_owned()),
         "&" | "|" if before.ends_with(found) => Some("write `and` or `or` between truth values".to_owned()),

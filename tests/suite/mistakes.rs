@@ -201,3 +201,56 @@ fn past_each_limit_there_is_a_refusal() {
         assert!(game.legal_moves(&game.start(), gamelab::Seat::First).unwrap_err().to_string().contains(refusal));
     }
 }
+
+#[test]
+fn slips_of_the_keyboard_get_their_remedy() {
+    let moves = |script: &str| format!("extends = 'tictactoe'\nmoves.mark = '{script}'");
+    check([
+        (
+            moves("require count(mine) ≥ 2"),
+            "≥: expected a statement, such as `pick`, `place` or `require`, but found `≥` (write `>=`, `<=` or `!=`)",
+        ),
+        (moves("place a1 // corner"), "/: expected a value, but found `/` (a comment starts with `#`)"),
+        (
+            "extends = 'hex'\n[examples]\nmoves = 'a1'".into(),
+            "examples: each example has double brackets (write [[examples]])",
+        ),
+        (
+            "moves.a = \"\"\"\nagain\n[outcome]\nend = \"\"\"\ndraw if full\n\"\"\"".into(),
+            "\"\"\": this text is never closed (end it with \"\"\" before the next key or [table])",
+        ),
+    ]);
+}
+
+#[test]
+fn entries_that_change_nothing_are_warned_of() {
+    let warnings = |text: &str| -> Vec<String> {
+        let game = Game::compile(&Source::from_text("mine.toml", text).unwrap()).unwrap();
+        let line = |it: &gamelab::Problem| format!("{} ({})", it.message, it.help.as_deref().unwrap_or_default());
+        game.warnings().problems().iter().map(line).collect()
+    };
+    for (parent, entry, warning) in [
+        (
+            "connect4",
+            "params.colums = 5",
+            "no rule reads the parameter `colums`, so it changes nothing (did you mean `columns`?)",
+        ),
+        (
+            "tictactoe",
+            "params.swap = true",
+            "no rule reads the parameter `swap`, so it changes nothing (`swap` belongs under [turn])",
+        ),
+        ("hex", "define.naer = 'top'", "no rule uses `naer`, so it changes nothing (did you mean `near`?)"),
+        (
+            "tictactoe",
+            "moves.after = 'remove centre'",
+            "under [moves], `after` is a move that a player may choose (`after` belongs under [turn])",
+        ),
+    ] {
+        assert_eq!(warnings(&format!("extends = '{parent}'\n{entry}")), [warning]);
+    }
+    // It is read, though only in a branch that another parameter rules out.
+    let ruled_out = "params = { on = false, n = 2 }\nsetup = 'if on { place row(n) }'";
+    assert_eq!(warnings(&format!("extends = 'tictactoe'\n{ruled_out}")), [""; 0]);
+    gamelab::bundled().for_each(|(name, text)| assert!(!warnings(text).concat().contains("changes nothing"), "{name}"));
+}

@@ -86,7 +86,13 @@ pub(super) fn look(top: &Table, checker: &mut Checker<'_>) -> Look {
 }
 
 pub(super) fn examples(top: &Table, log: &mut Log) -> Vec<Example> {
-    let entries = top.get("examples").and_then(|examples| examples.list(log).ok()).unwrap_or_default();
+    let entries = match top.get("examples") {
+        Some(Entry { key, kind: Kind::Table(_), .. }) => {
+            log.advise(key.span, "each example has double brackets", "write [[examples]]".to_owned());
+            &[]
+        }
+        examples => examples.and_then(|examples| examples.list(log).ok()).unwrap_or_default(),
+    };
     if let Some(extra) = entries.get(limits::ENTRIES) {
         log.error(extra.span, format!("there are more than the limit of {} examples", limits::ENTRIES));
         return Vec::new();

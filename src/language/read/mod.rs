@@ -5,6 +5,7 @@ mod extras;
 mod names;
 mod soundness;
 mod turn;
+mod unread;
 
 use super::check::{Body, Checker, Part};
 use super::description::{Description, End, Rule, Side, Verdict};
@@ -84,6 +85,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     check_complete(&top, &description, checker.log);
     description.work =
         turn.and(if checker.log.has_errors() { Err(Logged) } else { soundness::check(&description, checker.log) })?;
+    unread::warn(&top, checker.log);
     Ok(description)
 }
 
