@@ -155,7 +155,14 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
         ),
         "gtp_replies" => with(Vec::new(), &["= D4\n\n", "=12 c3 41.5 pass 3\r\nq16 2\r\n\r\n? unknown command\n\n"]),
         "stored" => with(
-            fixtures(&["checkpoint_v1.jsonl", "shard_v1.json", "lvq-1.json", "patterns-v1.json", "games-v1.ranks"]),
+            fixtures(&[
+                "checkpoint_v1.jsonl",
+                "shards-v1/eval-1.json",
+                "shards-v1/invent-1.json",
+                "lvq-1.json",
+                "patterns-v1.json",
+                "games-v1.ranks",
+            ]),
             &["person,strength,record,move,guess1,guess2\nAnn,3k,a.sgf,12,d4,\"q16\"\n"],
         ),
         _ => Vec::new(),

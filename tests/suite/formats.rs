@@ -5,8 +5,8 @@
 use crate::support::{game, run_in};
 use gamelab::Progress;
 use gamelab::lab::invent::Invention;
-use gamelab::lab::study::{Aim, Checkpoint, Shard};
-use gamelab::lab::{Comparison, Evaluation, Rollouts, perft};
+use gamelab::lab::study::{Checkpoint, Conclusion, Runner, Shard};
+use gamelab::lab::{Comparison, Evaluation, perft};
 use gamelab::report::evaluation_html;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,7 +14,6 @@ use serde_json::Value;
 use std::fs;
 
 const CHECKPOINT: &str = include_str!("../fixtures/checkpoint_v1.jsonl");
-const SHARD: &str = include_str!("../fixtures/shard_v1.json");
 const EVALUATION: &str = include_str!("../fixtures/evaluation-v1.json");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -100,16 +99,19 @@ fn a_checkpoint_serves_only_the_version_that_made_it() {
 }
 
 #[test]
-fn a_shard_serves_only_the_version_that_made_it() {
-    let refusal = |version: &str| format!("it was made by gamelab {version}, and this is {VERSION}");
-    let other = Shard::from_bytes(stamped(SHARD, "9.9.9").as_bytes()).unwrap_err();
-    assert!(other.to_string().starts_with(&refusal("9.9.9")), "{other}");
-    match Shard::from_bytes(SHARD.as_bytes()) {
-        Ok(shard) => {
-            let study = shard.study();
-            assert!(VERSION == "0.1.0" && matches!(&study.aim, Aim::Evaluate(source) if source.name() == "tictactoe"));
-            assert_eq!((study.options.games, study.options.rollouts), (Some(2), Some(Rollouts::Count(0))));
-        }
-        Err(error) => assert!(error.to_string().starts_with(&refusal("0.1.0")), "{error}"),
-    }
+fn shards_merge() {
+    let merged = |names: &[&str]| {
+        let open = |name| Shard::from_bytes(&fs::read(format!("tests/fixtures/shards-v1/{name}.json")).unwrap());
+        let shards = names.iter().map(|name| (name.to_string(), open(name).unwrap()));
+        Shard::merge(shards.collect(), &Runner::default()).unwrap()
+    };
+    let Conclusion::Evaluation(found) = merged(&["eval-1", "eval-2"]) else { panic!() };
+    assert_eq!((found.method.version.as_str(), found.method.games), ("0.1.0", 2));
+    let figures = ["moves", "over_random", "copied"].map(|key| found.figure(key).unwrap().unwrap().mean);
+    assert_eq!(figures, [7.0, 1.0, 5.0 / 13.0]);
+    let Conclusion::Comparison(found) = merged(&["compare-2", "compare-1"]) else { panic!() };
+    assert_eq!(found.labels, ["hex size=2", "hex size=3"]);
+    assert!(found.variants.iter().all(|variant| variant.method.version == "0.1.0"));
+    let Conclusion::Invention(found) = merged(&["invent-1"]) else { panic!() };
+    assert_eq!((found.screened, found.dropped["too short"], found.winners.variants.len()), (4, 2, 2));
 }
