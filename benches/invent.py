@@ -61,7 +61,7 @@ def main(binary: str, family: str, screen: int, seeds: int) -> None:
     for seed in range(1, seeds + 1):
         with tempfile.TemporaryDirectory() as folder:
             began = spent()
-            found = run(binary, "invent", family, f"--screen={screen}", f"--seed={seed}", "--out", folder)
+            found = run(binary, "invent", family, f"--screen={screen}", f"--seed={seed}", "--output", folder)
             seconds = spent() - began
         picks = [
             found["variants"][0]["params"],

@@ -150,7 +150,7 @@ class Invention(Comparison):
     """The result of `invent`. Its frame has a row for each winner, the best first."""
 
     def save(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """Writes the winners' variant files and the ranked report, as `--out` does, and gives their paths."""
+        """Writes the winners' variant files and the ranked report, as `--output` does, and gives their paths."""
         return _native.save(self._study, self._conclusion, folder)
 
 

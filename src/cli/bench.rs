@@ -25,7 +25,7 @@ pub(super) struct Options {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    let seconds = Some(super::usage::decimal(text)?).filter(|seconds| (0.001..=86_400.0).contains(seconds));
     seconds
         .map(Duration::from_secs_f64)
         .ok_or_else(|| "write a number of seconds from 0.001 to 86400, such as 0.5".to_owned())

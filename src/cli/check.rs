@@ -62,8 +62,8 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
             } else {
                 String::new()
             };
-            console.print(&format!("{name}: ok ({summary}{caveat})"))?;
-            explanation.iter().try_for_each(|line| console.print(&format!("  {line}")))?;
+            console.print(&format!("{name}: ok ({summary}{caveat})"));
+            explanation.iter().for_each(|line| console.print(&format!("  {line}")));
         }
         table.row([name.clone(), (diagnostics.problems().len() - warnings).to_string(), warnings.to_string()]);
         let explanation = options.explain.then_some(explanation);

@@ -11,8 +11,10 @@ use crate::{Result, Source};
 /// Measure variants side by side, and tell real differences from noise
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  gamelab compare synchex_lv0 synchex_lv1 synchex_lv2 --sweep p=0,0.5,1 --metrics paper
-  gamelab compare hex --set size=7 --sweep swap=false,true --by interest --report swap.html")]
+  gamelab compare synchex_lv0 synchex_lv1 synchex_lv2 \\
+    --sweep p=0,0.5,1 --metrics paper
+  gamelab compare hex --set size=7 --sweep swap=false,true \\
+    --by interest --report swap.html")]
 pub(super) struct Options {
     /// Game files, or names of bundled games
     #[arg(value_name = "GAME", required = true)]
@@ -36,8 +38,9 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
+    let parse = |sweep: &String| sweep.parse().map_err(|error| console.misuse(error));
     let fixed = options.setup.set.iter().cloned().map(|(name, value)| Ok(Sweep { name, values: vec![value] }));
-    let sweeps = fixed.chain(options.sweep.iter().map(|sweep| sweep.parse())).collect::<Result<Vec<Sweep>>>()?;
+    let sweeps = fixed.chain(options.sweep.iter().map(parse)).collect::<Result<Vec<Sweep>>>()?;
     let mut lineup = Lineup::new(options.variants.iter().map(|game| Source::open(game)).collect(), &sweeps)?;
     lineup.by = options.by;
     let study = Study {

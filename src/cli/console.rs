@@ -6,6 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -16,15 +17,15 @@ const PATIENCE: Duration = Duration::from_millis(500);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Options {
-    /// The seed of every random choice
-    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The seed of every random choice [default: 1]
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
     /// Threads to use, which never changes a result [default: every core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// The form of the results
-    #[arg(long, global = true, value_enum, default_value_t)]
-    format: Format,
+    /// The form of the results [default: table]
+    #[arg(long, global = true, value_enum)]
+    format: Option<Format>,
 }
 
 pub(super) struct Console {
@@ -34,8 +35,11 @@ pub(super) struct Console {
     pub colour: bool,
     /// `--threads`, if it was given.
     pub threads: Option<usize>,
-    /// Set once the reader of standard output has gone.
-    closed: AtomicBool,
+    has_seed: bool,
+    has_format: bool,
+    /// Why standard output takes no more.
+    lost: OnceLock<io::Error>,
+    is_misused: AtomicBool,
 }
 
 fn takes_colour(stream: &impl IsTerminal) -> bool {
@@ -45,7 +49,16 @@ fn takes_colour(stream: &impl IsTerminal) -> bool {
 impl Console {
     pub fn new(options: &Options) -> Console {
         let (colour, threads) = (takes_colour(&io::stdout()), options.threads.map(usize::from));
-        Console { seed: options.seed, format: options.format, colour, threads, closed: AtomicBool::new(false) }
+        Console {
+            seed: options.seed.unwrap_or(1),
+            format: options.format.unwrap_or_default(),
+            colour,
+            threads,
+            has_seed: options.seed.is_some(),
+            has_format: options.format.is_some(),
+            lost: OnceLock::new(),
+            is_misused: AtomicBool::new(false),
+        }
     }
 
     pub fn start_threads(&self) -> Result<()> {
@@ -53,23 +66,50 @@ impl Console {
         pool.build_global().map_err(|cause| Error::new(format!("cannot start threads: {cause}")))
     }
 
-    /// Prints a line. If the reader has gone, as `head` does, the error ends the run quietly.
-    pub fn print(&self, text: &str) -> Result<()> {
+    /// Marks an error that is about to end the run as wrong usage.
+    pub fn misuse(&self, error: Error) -> Error {
+        self.is_misused.store(true, Ordering::Relaxed);
+        error
+    }
+
+    /// Refuses a `--format` that `what` would ignore.
+    pub fn only_format(&self, format: Format, what: &str) -> Result<()> {
+        match self.has_format && self.format != format {
+            true => Err(self.misuse(Error::new(format!("{what} has one form of output")).help("leave --format out"))),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses a `--seed` where files bring their own.
+    pub fn no_seed(&self, files: &str) -> Result<()> {
+        match self.has_seed {
+            true => Err(self.misuse(Error::new(format!("the seed comes from the {files}")).help("leave --seed out"))),
+            false => Ok(()),
+        }
+    }
+
+    /// Prints a line. A failure waits for `finish`, so that the run still writes its files and reaches its status.
+    pub fn print(&self, text: &str) {
         let mut out = io::stdout().lock();
-        writeln!(out, "{text}").and_then(|()| out.flush()).map_err(|cause| {
-            self.closed.store(cause.kind() == io::ErrorKind::BrokenPipe, Ordering::Relaxed);
-            Error::new(format!("cannot write the results: {cause}"))
-        })
+        if !self.is_cut_off()
+            && let Err(cause) = writeln!(out, "{text}").and_then(|()| out.flush())
+        {
+            drop(self.lost.set(cause));
+        }
+    }
+
+    /// Whether standard output has failed, or its reader has gone.
+    pub fn is_cut_off(&self) -> bool {
+        self.lost.get().is_some()
     }
 
     /// Prints the data as JSON, or the table in the chosen format.
     pub fn emit(&self, data: &impl Serialize, table: &Table) -> Result<()> {
-        match self.format {
-            Format::Json => {
-                self.print(&serde_json::to_string_pretty(data).map_err(|cause| Error::new(cause.to_string()))?)
-            }
-            format => self.print(&table.render(format)),
-        }
+        self.print(&match self.format {
+            Format::Json => serde_json::to_string_pretty(data).map_err(|cause| Error::new(cause.to_string()))?,
+            format => table.render(format),
+        });
+        Ok(())
     }
 
     pub fn note(&self, text: &str) {
@@ -87,13 +127,16 @@ impl Console {
         }
     }
 
-    pub fn fail(&self, error: &Error) -> ExitCode {
-        match error {
-            _ if self.closed.load(Ordering::Relaxed) => return ExitCode::SUCCESS,
-            Error::Description(diagnostics) => self.diagnose(diagnostics),
-            other => self.note(&format!("error: {other}")),
+    /// Reports how a run ended. A reader that has gone, as `head` does, is no failure.
+    pub fn finish(&self, result: Result<()>) -> ExitCode {
+        let lost = self.lost.get().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe);
+        lost.iter().for_each(|cause| self.note(&format!("error: cannot write the results: {cause}")));
+        match result {
+            Ok(()) => return ExitCode::from(u8::from(lost.is_some())),
+            Err(Error::Description(diagnostics)) => self.diagnose(&diagnostics),
+            Err(other) => self.note(&format!("error: {other}")),
         }
-        ExitCode::FAILURE
+        ExitCode::from(if self.is_misused.load(Ordering::Relaxed) { 2 } else { 1 })
     }
 
     /// Does some work, with a progress bar if standard error is a terminal.

@@ -26,7 +26,7 @@ pub(super) struct Experiment {
     #[arg(long, value_name = "LIST")]
     metrics: Option<String>,
     /// Multiplies the work, by scaling each size that is not given
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = super::usage::decimal)]
     effort: f64,
     /// MCTS iterations a move, for the default players and the top of the ladder [default: as fit the effort]
     #[arg(long, value_name = "N")]
@@ -38,8 +38,12 @@ pub(super) struct Experiment {
 
 impl Experiment {
     pub fn options(&self, console: &Console) -> Result<lab::Options> {
+        self.checked(console.seed).map_err(|error| console.misuse(error))
+    }
+
+    fn checked(&self, seed: u64) -> Result<lab::Options> {
         let options = lab::Options {
-            seed: console.seed,
+            seed,
             players: self.players.clone(),
             rollout_players: self.rollout_players.clone(),
             games: self.games,
@@ -116,7 +120,8 @@ impl Outputs {
 
 /// A command line for a POSIX shell, without the options that leave the figures as they are.
 fn command(mut arguments: impl Iterator<Item = String>) -> String {
-    const IDLE: [&str; 6] = ["--threads", "--format", "--report", "--charts", "--checkpoint", "--out"];
+    const IDLE: [&str; 8] =
+        ["--threads", "--format", "--report", "--charts", "--checkpoint", "--output", "--out", "-o"];
     let mut line = String::from("gamelab");
     while let Some(argument) = arguments.next() {
         if IDLE.contains(&argument.as_str()) {

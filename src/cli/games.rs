@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::common::{parameters_json, parameters_text};
-use crate::report::Table;
+use crate::report::{Format, Table};
 use crate::{Game, Result, Source, bundled};
 use serde_json::json;
 
@@ -16,7 +16,9 @@ pub(super) struct Options {
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     if let Some(game) = options.game {
-        return console.print(Source::open(&game)?.text().trim_end());
+        console.only_format(Format::Table, "`games GAME`")?;
+        console.print(Source::open(&game)?.text().trim_end());
+        return Ok(());
     }
     let (mut table, mut games) = (Table::new(["game", "about", "parameters"]), Vec::new());
     for (name, _) in bundled() {

@@ -7,18 +7,19 @@ use super::study::{Keeping, Sharding, show};
 use crate::lab::invent::Search;
 use crate::lab::study::{Aim, Conclusion, Study};
 use crate::{Result, files, report};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Search the games that a file's parameters span, and write the best as variant files
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:
   gamelab invent placing
-  gamelab invent sowing --set pits=6 --require first=45..55% --require 'moves<=80' --checkpoint sowing.jsonl",
+  gamelab invent sowing --set pits=6 --require first=45..55% \\
+    --require 'moves<=80' --checkpoint sowing.jsonl",
     mut_arg("set", |set| set.help("Fix a parameter, so that it is not varied; may be repeated")),
     mut_arg("max_moves", |cap| cap.help("Cut a game off as unfinished after so many moves [default: 400]")),
     mut_arg("iterations", |it| it.help("MCTS iterations a move when the winners are measured [default: 256]")),
-    mut_arg("shard", |shard| shard.conflicts_with("out"))
+    mut_arg("shard", |shard| shard.conflicts_with("output"))
 )]
 pub(super) struct Options {
     /// A game file whose parameters have ranges or choices, or the name of a bundled one
@@ -50,30 +51,35 @@ pub(super) struct Options {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Files to write")]
 pub(super) struct Folder {
-    /// Where an invention's variant files and ranked report go
-    #[arg(long, value_name = "FOLDER", default_value = "invented")]
-    out: PathBuf,
+    /// Where an invention's variant files and ranked report go [default: invented]
+    #[arg(long, short, alias = "out", value_name = "FOLDER")]
+    pub output: Option<PathBuf>,
 }
 
 impl Folder {
+    fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("invented"))
+    }
+
     /// Fails before the run if the files could not be written after it. A folder that it makes is removed again.
     pub fn check(&self) -> Result<()> {
-        let is_new = !self.out.exists();
-        files::make_folder(&self.out)?;
-        let result = files::check_writable(&self.out.join("report.md"));
+        let is_new = !self.path().exists();
+        files::make_folder(self.path())?;
+        let result = files::check_writable(&self.path().join("report.md"));
         if is_new {
-            drop(std::fs::remove_dir(&self.out));
+            drop(std::fs::remove_dir(self.path()));
         }
         result
     }
 
     /// Shows a conclusion, and writes its winners if it is an invention.
     pub fn deliver(&self, study: &Study, conclusion: &Conclusion, outputs: &Outputs, console: &Console) -> Result<()> {
-        // The files come first, so that a closed pipe cannot lose them, and a fault in them hides no result.
+        // A fault in the files hides no result.
         let saved = match (&study.aim, conclusion) {
             (Aim::Invent(family, _), Conclusion::Invention(invention)) => {
-                report::save_invention(invention, family, &self.out)
+                report::save_invention(invention, family, self.path())
             }
             _ => Ok(Vec::new()),
         };
@@ -84,7 +90,8 @@ impl Folder {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let require = options.require.iter().map(|constraint| constraint.parse()).collect::<Result<_>>()?;
+    let require = options.require.iter().map(|constraint| constraint.parse()).collect::<Result<_>>();
+    let require = require.map_err(|error| console.misuse(error))?;
     let search = Search { screen: options.screen, keep: options.keep, by: options.by, require };
     let aim = Aim::Invent(options.setup.source(&options.family)?, search);
     let study = Study { aim, start: options.setup.start(), options: options.experiment.options(console)? };

@@ -10,11 +10,9 @@ use crate::{Result, limits};
 /// Play players against each other, and report their wins and Elo ratings
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  gamelab match connect4 --players mcts:iterations=500,alphabeta:depth=4 --games 200
+  gamelab match connect4 --players mcts:iterations=500,alphabeta:depth=4
   gamelab match hex --set size=5 --players random,attack,attack_defend,mcts")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// Two players, or more for a round robin; one name plays itself
     #[arg(long, value_name = "A,B", default_value = "mcts,random")]
     players: String,
@@ -22,6 +20,8 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=limits::MATCH_GAMES))]
     games: u64,
+    #[command(flatten)]
+    game: GameOptions,
     #[command(flatten)]
     engines: EngineOptions,
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let found = console.with_progress("games", |progress| planned.play_with(progress, save))?;
     recorder.map_or(Ok(()), Recorder::finish)?;
     match console.format {
-        Format::Table | Format::Markdown => console.print(&report::match_text(&found, console.format))?,
+        Format::Table | Format::Markdown => console.print(&report::match_text(&found, console.format)),
         _ => console.emit(&found, &report::match_rows(&found))?,
     }
     found.warnings.iter().for_each(|warning| console.warn(warning));

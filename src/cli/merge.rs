@@ -25,6 +25,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
+    console.no_seed("shards")?;
     let (mut shards, mut faults) = (Vec::new(), Vec::new());
     for path in &options.shards {
         let read = |bytes: Vec<u8>| Shard::from_bytes(&bytes).map_err(|error| error.at(path.display()));
@@ -41,6 +42,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     options.outputs.check()?;
     if matches!(study.aim, Aim::Invent(..)) {
         options.folder.check()?;
+    } else if options.folder.output.is_some() {
+        return Err(Error::new(
+            "--output is for the variant files of `invent`, and these shards are of another command",
+        ));
     }
     let conclusion = with_runner("merging", None, console, |runner| Shard::merge(shards, runner))?;
     options.folder.deliver(&study, &conclusion, &options.outputs, console)

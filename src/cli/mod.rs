@@ -25,9 +25,11 @@ mod study;
 mod train;
 mod train_lvq;
 mod train_patterns;
+mod usage;
 mod why;
 
 use crate::Result;
+use crate::report::Format;
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
 use std::process::ExitCode;
@@ -93,19 +95,18 @@ fn run(command: Command, console: &Console) -> Result<()> {
         Command::Gtp(options) => gtp::run(options, console),
         Command::Train(options) => train::run(options, console),
         Command::Completions { shell } => {
+            console.only_format(Format::Table, "`completions`")?;
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "gamelab", &mut script);
-            console.print(String::from_utf8_lossy(&script).trim_end())
+            console.print(String::from_utf8_lossy(&script).trim_end());
+            Ok(())
         }
     }
 }
 
 /// Runs the `gamelab` command. The status is 0 when done, 1 for bad input or a failed run, and 2 for wrong usage.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| usage::explain(error, &Arguments::command()).exit());
     let console = Console::new(&arguments.console);
-    match console.start_threads().and_then(|()| run(arguments.command, &console)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => console.fail(&error),
-    }
+    console.finish(console.start_threads().and_then(|()| run(arguments.command, &console)))
 }

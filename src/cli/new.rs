@@ -3,6 +3,7 @@
 use super::Console;
 use super::common::setting;
 use crate::language::variant_text;
+use crate::report::Format;
 use crate::{Error, Game, Result, Source, bundled, files};
 use std::path::{Component, Path, PathBuf};
 
@@ -10,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gamelab new small_hex.toml --from hex --set size=7")]
 pub(super) struct Options {
-    /// The file to write; it must not exist yet
+    /// The file to write; it must not exist yet. A name with no ending gets .toml
     file: PathBuf,
     /// The game to start from: a file, or the name of a bundled game
     #[arg(long, value_name = "GAME", default_value = "tictactoe")]
@@ -31,6 +32,7 @@ fn path_from(file: &Path, to: &Path) -> std::io::Result<String> {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
+    console.only_format(Format::Table, "`new`")?;
     let file = if options.file.extension().is_some() { options.file } else { options.file.with_extension("toml") };
     if file.symlink_metadata().is_ok() {
         return Err(Error::new(format!("{} already exists", file.display())).help("choose another name"));

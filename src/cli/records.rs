@@ -136,9 +136,9 @@ pub(super) struct EngineOptions {
     engine_timeout: Duration,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 1000000")
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = Some(super::usage::decimal(text)?).filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 1000000".into())
 }
 
 impl EngineOptions {

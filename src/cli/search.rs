@@ -18,8 +18,6 @@ use std::time::Duration;
   gamelab search tictactoe --moves \"b2 a1 a3 c1 b1\" --svg tree.svg
   gamelab search synchex_lv1 --iterations 20000")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// How to search [default: alphabeta; mcts with --iterations or in a simultaneous game]
     #[arg(long)]
     algorithm: Option<Method>,
@@ -42,6 +40,8 @@ pub(super) struct Options {
     /// Draw the tree, with the cut-offs that the textbook's alpha-beta makes
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -57,7 +57,8 @@ enum Method {
 }
 
 fn seconds(text: &str) -> std::result::Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=limits::THINKING_SECONDS).contains(seconds));
+    let seconds =
+        Some(super::usage::decimal(text)?).filter(|seconds| (0.001..=limits::THINKING_SECONDS).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or(format!("give a number from 0.001 to {}", limits::THINKING_SECONDS))
 }
 
@@ -70,13 +71,12 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let found = match options.algorithm.unwrap_or(if sampled { Method::Mcts } else { Method::Alphabeta }) {
         Method::Mcts if by_depth => {
             let message = "--depth, --nodes, --evaluation and --svg are not for mcts";
-            return Err(Error::new(message).help("its budget is --iterations or --seconds"));
+            return Err(console.misuse(Error::new(message).help("its budget is --iterations or --seconds")));
         }
         Method::Mcts => sample(&game, &position, &options, rng)?,
         _ if options.iterations.is_some() => {
-            return Err(
-                Error::new("--iterations is only for mcts").help("the others take --depth, --nodes or --seconds")
-            );
+            let error = Error::new("--iterations is only for mcts");
+            return Err(console.misuse(error.help("the others take --depth, --nodes or --seconds")));
         }
         Method::Alphabeta => deepen(&game, &position, ("alphabeta", Algorithm::AlphaBeta), &options, rng)?,
         Method::Textbook => deepen(&game, &position, ("textbook", Algorithm::Textbook), &options, rng)?,
@@ -84,8 +84,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     };
     match console.format {
         Format::Table | Format::Markdown => console.print(&found.text(console.format)),
-        _ => console.emit(&found, &found.summary()),
+        _ => console.emit(&found, &found.summary())?,
     }
+    Ok(())
 }
 
 fn deepen(

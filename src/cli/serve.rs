@@ -2,6 +2,7 @@
 
 use super::Console;
 use crate::Result;
+use crate::report::{Format, Table};
 use crate::web::Workbench;
 use std::path::Path;
 
@@ -19,7 +20,14 @@ pub(super) struct Options {
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let workbench = Workbench::open(Path::new("."), &options.file, options.port, console.seed)?;
-    console.print(&format!("The workbench is at {}", workbench.address()))?;
+    let address = workbench.address();
+    match console.format {
+        Format::Table | Format::Markdown => console.print(&format!("The workbench is at {address}")),
+        _ => console.emit(&serde_json::json!({ "address": address }), Table::new(["address"]).row([&address]))?,
+    }
+    if console.is_cut_off() {
+        return Ok(());
+    }
     console.note("Open that in a browser. Ctrl-C stops it.");
     workbench.run()
 }

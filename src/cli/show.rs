@@ -59,11 +59,12 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     if console.format == Format::Table {
         let rows: Vec<String> = rows.iter().map(|(label, value)| format!("{label}: {value}")).collect();
         let title = game.name().replace(char::is_control, " ");
-        return console.print(&format!(
+        console.print(&format!(
             "{title}\n\n{}\n\n{}",
             board_text(&game, &position, &[], console.colour),
             rows.join("\n")
         ));
+        return Ok(());
     }
     let mut table = Table::new(["item", "value"]);
     for (label, value) in rows {

@@ -15,8 +15,6 @@ use clap::value_parser;
   gamelab solve tictactoe --moves a1 --every
   gamelab solve synchex_lv1 --set size=3 --set p=0.5")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// Find the value of every move, not only which moves are optimal
     #[arg(long)]
     every: bool,
@@ -30,13 +28,14 @@ pub(super) struct Options {
     #[arg(long, value_name = "MB", default_value_t = limits::SOLVER_MEGABYTES as u64,
         value_parser = value_parser!(u64).range(1..=limits::SOLVER_MOST_MEGABYTES))]
     memory: u64,
+    #[command(flatten)]
+    game: GameOptions,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
+fn seconds(text: &str) -> Result<f64, String> {
+    Some(super::usage::decimal(text)?)
         .filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite())
-        .ok_or("expected a number of seconds above 0")
+        .ok_or("expected a number of seconds above 0".into())
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
@@ -47,10 +46,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         console.with_progress("solving", |progress| Solver::new(&game, budget).solve(&position, scope, progress))?;
     match console.format {
         Format::Table | Format::Markdown => {
-            console.print(&summary(&game, &position, &solution).render(console.format))?;
+            console.print(&summary(&game, &position, &solution).render(console.format));
             if !solution.moves.is_empty() {
-                console.print("")?;
-                console.print(&moves(&position, &solution).render(console.format))?;
+                console.print("");
+                console.print(&moves(&position, &solution).render(console.format));
             }
         }
         _ => console.emit(&solution, &rows(&solution))?,

@@ -7,6 +7,7 @@ use crate::{Error, Result, limits, report};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Long runs")]
 pub(super) struct Sharding {
     /// Do only share I of N, counted from 1, and print it for `gamelab merge`
     #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with_all = ["report", "charts"])]
@@ -14,6 +15,7 @@ pub(super) struct Sharding {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Long runs")]
 pub(super) struct Keeping {
     /// Add each finished result to this file, and resume from what it holds
     #[arg(long, value_name = "FILE")]
@@ -59,9 +61,11 @@ impl Sharding {
         let Some((shard, shards)) = self.shard else {
             return with_runner("measuring", checkpoint, console, |runner| study.run(runner)).map(Some);
         };
+        console.only_format(report::Format::Json, "--shard")?;
         let label = format!("shard {shard}/{shards}");
         let done = with_runner(&label, checkpoint, console, |runner| study.run_shard(shard, shards, runner))?;
-        console.print(&done.to_json()).map(|()| None)
+        console.print(&done.to_json());
+        Ok(None)
     }
 }
 
@@ -70,7 +74,7 @@ pub(super) fn show(study: &Study, conclusion: &Conclusion, outputs: &Outputs, co
     let page = |command: &str| report::conclusion_html(study, conclusion, command);
     let (comparison, text, shortfall) = match conclusion {
         Conclusion::Evaluation(evaluation) => {
-            console.print(&report::evaluation_text(evaluation, console.format))?;
+            console.print(&report::evaluation_text(evaluation, console.format));
             let (game, start) = study.open(conclusion, "")?;
             return outputs.write(console, page, || report::evaluation_charts(&game, &start, evaluation));
         }
@@ -86,7 +90,7 @@ pub(super) fn show(study: &Study, conclusion: &Conclusion, outputs: &Outputs, co
         }
     };
     report::comparison_warnings(comparison).iter().for_each(|warning| console.warn(warning));
-    console.print(&text)?;
+    console.print(&text);
     if !comparison.variants.is_empty() {
         outputs.write(console, page, || report::comparison_charts(comparison))?;
     }

@@ -17,8 +17,6 @@ use std::path::PathBuf;
   gamelab train lvq ayo --output ayo-lvq.json
   gamelab match ayo --players lvq:model=ayo-lvq.json,random")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// Where to save the model
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -40,10 +38,14 @@ pub(super) struct Options {
     /// The fewest seeds that make a pit an odù [default: the number of pits on the board]
     #[arg(long, value_name = "SEEDS", value_parser = value_parser!(u8).range(1..))]
     odu: Option<u8>,
+    #[command(flatten)]
+    game: GameOptions,
 }
 
-fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&rate| rate > 0.0 && rate < 1.0).ok_or("expected a number between 0 and 1")
+fn rate(text: &str) -> Result<f64, String> {
+    Some(super::usage::decimal(text)?)
+        .filter(|&rate| rate > 0.0 && rate < 1.0)
+        .ok_or("expected a number between 0 and 1".into())
 }
 
 #[derive(Serialize)]

@@ -26,8 +26,10 @@ pub(super) struct Options {
     epochs: u32,
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..1.0).contains(share)).ok_or("expected a number from 0 to below 1")
+fn share(text: &str) -> Result<f64, String> {
+    Some(super::usage::decimal(text)?)
+        .filter(|share| (0.0..1.0).contains(share))
+        .ok_or("expected a number from 0 to below 1".into())
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {

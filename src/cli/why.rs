@@ -13,7 +13,7 @@ pub(super) struct Options {
     #[command(flatten)]
     game: GameOptions,
     /// The move; in a simultaneous game it is tried for each player
-    #[arg(value_name = "MOVE", help_heading = "Arguments")]
+    #[arg(value_name = "MOVE", help_heading = None::<&str>)]
     text: String,
 }
 
@@ -58,7 +58,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
             Err(other) => return Err(other),
         };
         if console.format == Format::Table {
-            console.print(&lines.join("\n  "))?;
+            console.print(&lines.join("\n  "));
         }
         table.row([player, &legal.to_string(), &lines.join("; ")]);
         answers.push(json!({ "player": player, "legal": legal, "explanation": lines }));

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 Examples:
   gamelab entropy go games/ --predictor random,nearby --group-by rank
-  gamelab entropy go games/ --predictor gtp --engine 'gnugo --mode gtp --level 1'")]
+  gamelab entropy go games/ -p gtp --engine 'gnugo --mode gtp --level 1'")]
 pub(super) struct Options {
     #[command(flatten)]
     records: RecordOptions,
@@ -37,8 +37,8 @@ pub(super) struct Options {
     /// Write each game as the ranks at which the predictor guesses its moves
     #[arg(long, value_name = "FILE")]
     ranks: Option<PathBuf>,
-    /// Read RECORDS as files of ranks, and write their games to FILE: SGF if it ends in .sgf, else a move list
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["ranks", "group_by", "conditions", "limit", "bands", "min_guesses"])]
+    /// Read RECORDS as files of ranks, and write their games to OUTPUT: SGF if it ends in .sgf, else a move list
+    #[arg(long, value_name = "OUTPUT", conflicts_with_all = ["ranks", "group_by", "conditions", "limit", "bands", "min_guesses"])]
     decode: Option<PathBuf>,
     /// For `guesses`: group people by strength, given the weakest rank of each group but the last
     #[arg(long, value_name = "3d,1k,4k", value_delimiter = ',')]
@@ -60,14 +60,14 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         return guesses(&options, &specs, &rulebook, console);
     }
     if !options.bands.is_empty() || options.min_guesses.is_some() {
-        return Err(Error::new("--bands and --min-guesses are for the predictor `guesses`"));
+        return Err(console.misuse(Error::new("--bands and --min-guesses are for the predictor `guesses`")));
     }
     if specs.is_empty() {
         specs.push("nearby".into());
     }
     if let Some(path) = &options.ranks {
         if specs.len() > 1 {
-            return Err(Error::new("--ranks writes the ranks of one predictor, and several are given"));
+            return Err(console.misuse(Error::new("--ranks writes the ranks of one predictor, and several are given")));
         }
         options.records.protect_from(path)?;
         refuse_endings(path, &["sgf", "toml"])?;
@@ -112,8 +112,9 @@ fn decode_ranks(
     options.records.protect_from(output)?;
     refuse_endings(output, &["toml"])?;
     if specs.len() > 1 {
-        return Err(Error::new("--decode takes the one predictor that made the ranks"));
+        return Err(console.misuse(Error::new("--decode takes the one predictor that made the ranks")));
     }
+    console.no_seed("ranks")?;
     let mut saver = Saver::new(output, rulebook.game())?;
     // A command is never taken from the file: `gtp:...` there stands for --engine.
     let named = |written: &str| {
@@ -138,7 +139,7 @@ fn decode_ranks(
 fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &Console) -> Result<()> {
     if specs.len() > 1 || options.ranks.is_some() || options.group_by.is_some() {
         let message = "`guesses` has a table of its own, so it takes no other predictor, --ranks or --group-by";
-        return Err(Error::new(message).help("people are grouped by strength, and by --bands"));
+        return Err(console.misuse(Error::new(message).help("people are grouped by strength, and by --bands")));
     }
     let path = specs[0]
         .strip_prefix("guesses:file=")

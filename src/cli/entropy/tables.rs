@@ -125,7 +125,8 @@ pub(super) fn show_figures(report: &Report, group_by: Option<&str>, console: &Co
         of_games.extend((index < groups).then(|| (labels(row).split_off(1), games)));
     }
     let tables = [table(&titles[1..], of_games, console.format), table(&titles, of_predictors, console.format)];
-    console.print(&tables.map(|table| table.render(console.format)).join("\n\n"))
+    console.print(&tables.map(|table| table.render(console.format)).join("\n\n"));
+    Ok(())
 }
 
 pub(super) fn show_guesses(report: &GuessReport, console: &Console) -> Result<()> {

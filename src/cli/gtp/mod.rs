@@ -5,6 +5,7 @@ mod server;
 use super::Console;
 use super::records::Settings;
 use crate::limits::GTP_REPLY_BYTES;
+use crate::report::Format;
 use crate::{Error, Result};
 use server::Server;
 use std::io::{self, BufRead, Read, Write};
@@ -24,6 +25,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
+    console.only_format(Format::Table, "`gtp`")?;
     let mut server = Server::new(options.settings.source(&options.game)?, &options.player, console.seed)?;
     let (mut input, mut output) = (io::stdin().lock(), io::stdout());
     while !server.has_quit {

@@ -7,6 +7,7 @@ use super::Console;
 use super::common::Setup;
 use crate::players::{check_self_contained, opponents, player, split_players};
 use crate::records::Replay;
+use crate::report::Format;
 use crate::{Error, Game, Result, files, limits};
 use sitting::{HUMAN, Seated, Sitting};
 use std::path::{Path, PathBuf};
@@ -37,11 +38,10 @@ pub(super) struct Options {
     setup: Setup,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
+fn seconds(text: &str) -> Result<f64, String> {
+    Some(crate::cli::usage::decimal(text)?)
         .filter(|seconds| (0.0..=3600.0).contains(seconds))
-        .ok_or("write seconds from 0 to 3600, such as 0.5")
+        .ok_or("write seconds from 0 to 3600, such as 0.5".into())
 }
 
 impl Options {
@@ -91,6 +91,7 @@ fn seat(game: &Game, spec: &str) -> Result<Seated> {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
+    console.only_format(Format::Table, "`play`")?;
     let replay = match &options.resume {
         Some(path) => options.resume(path)?,
         None => options.begin(options.game.as_deref().unwrap_or_default())?,

@@ -113,7 +113,10 @@ impl Prompt {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         Some(match (word.to_lowercase().as_str(), seat) {
             ("help" | "?", _) => Ok(HELP.to_owned()),
-            ("board", _) => sitting.show_board().map(|()| commentary::status(game, position)),
+            ("board", _) => {
+                sitting.show_board();
+                Ok(commentary::status(game, position))
+            }
             ("save", _) => self.save(sitting, rest.trim()),
             ("moves", Some(seat)) => move_names(game, position, seat).map(|names| wrap(&names)),
             ("hint", Some(seat)) => player(game, &opponents(game)[0].spec)
@@ -125,12 +128,14 @@ impl Prompt {
 
     /// Reads lines until one is neither blank nor answered by `inform`. A legal move is never taken for a command.
     fn ask(&mut self, prompt: &str, secret: bool, sitting: &Sitting, seat: Option<Seat>) -> Result<Answer<String>> {
-        while let Some(line) = read_line(prompt, secret)? {
+        while !sitting.console.is_cut_off()
+            && let Some(line) = read_line(prompt, secret)?
+        {
             if seat.is_some_and(|seat| sitting.game.parse_move(&sitting.position, seat, &line).is_ok()) {
                 return Ok(Answer::Chose(line));
             }
             match (line.to_lowercase().as_str(), self.inform(&line, sitting, seat)) {
-                (_, Some(reply)) => sitting.say(&reply.unwrap_or_else(|error| error.to_string()))?,
+                (_, Some(reply)) => sitting.say(&reply.unwrap_or_else(|error| error.to_string())),
                 ("", _) => {}
                 ("undo", _) => return Ok(Answer::Undo),
                 ("quit" | "exit" | "q", _) => break,
@@ -146,7 +151,7 @@ impl Prompt {
         let legal = game.legal_moves(position, seat)?;
         let due = legal.len().min(game.moves_per_turn());
         if let [only] = legal[..] {
-            sitting.say(&format!("The only legal move is {}.", game.move_name(position, only)))?;
+            sitting.say(&format!("The only legal move is {}.", game.move_name(position, only)));
         }
         let mut announced = Vec::new();
         while announced.len() < due {
@@ -156,7 +161,7 @@ impl Prompt {
             match self.ask(&prompt, secret, sitting, Some(seat))? {
                 Answer::Chose(line) => match moves_on(&line, sitting, seat, &announced, due) {
                     Ok(all) => announced = all,
-                    Err(error) => sitting.say(&error.to_string())?,
+                    Err(error) => sitting.say(&error.to_string()),
                 },
                 Answer::Undo if !announced.is_empty() => announced.clear(),
                 Answer::Undo => return Ok(Answer::Undo),
@@ -170,7 +175,7 @@ impl Prompt {
     pub fn afterwards<T>(&mut self, sitting: &Sitting) -> Result<Answer<T>> {
         loop {
             match self.ask("undo, save FILE or quit> ", false, sitting, None)? {
-                Answer::Chose(_) => sitting.say("The game is over.")?,
+                Answer::Chose(_) => sitting.say("The game is over."),
                 Answer::Undo => return Ok(Answer::Undo),
                 Answer::Quit => return Ok(Answer::Quit),
             }

@@ -22,7 +22,7 @@ pub(super) struct Sitting<'a> {
     /// Each step, with the position before it.
     history: Vec<(Position, Step)>,
     seats: [Seated; 2],
-    console: &'a Console,
+    pub console: &'a Console,
 }
 
 impl<'a> Sitting<'a> {
@@ -33,17 +33,19 @@ impl<'a> Sitting<'a> {
     }
 
     /// Prints words that may come from a game file, which must not steer the terminal.
-    pub fn say(&self, text: &str) -> Result<()> {
-        self.console.print(&printable(text))
+    pub fn say(&self, text: &str) {
+        self.console.print(&printable(text));
     }
 
-    pub fn show_board(&self) -> Result<()> {
+    pub fn show_board(&self) {
         let (game, position) = (&self.game, &self.position);
         let last = commentary::last_cells(game, &self.history, position);
-        self.console.print(&format!("\n{}\n", board_text(game, position, &last, self.console.colour)))?;
+        self.console.print(&format!("\n{}\n", board_text(game, position, &last, self.console.colour)));
         let facts: Vec<_> =
             commentary::facts(game, position).iter().map(|(name, value)| format!("{name}: {value}")).collect();
-        if facts.is_empty() { Ok(()) } else { self.say(&facts.join(", ")) }
+        if !facts.is_empty() {
+            self.say(&facts.join(", "));
+        }
     }
 
     fn player_name(&self, seat: Seat) -> String {
@@ -69,7 +71,7 @@ impl<'a> Sitting<'a> {
     }
 
     /// Goes back to a person's last choice.
-    fn undo(&mut self) -> Result<()> {
+    fn undo(&mut self) {
         let chose =
             |(before, _): &(Position, Step)| commentary::movers(before).into_iter().any(|seat| self.is_human(seat));
         let Some(last) = self.history.iter().rposition(chose) else {
@@ -79,8 +81,8 @@ impl<'a> Sitting<'a> {
             self.history[last..].iter().map(|(before, step)| self.game.step_name(before, step)).collect();
         self.position = self.history[last].0.clone();
         self.history.truncate(last);
-        self.say(&format!("Took back {}.", names.join(" ")))?;
-        self.show_board()
+        self.say(&format!("Took back {}.", names.join(" ")));
+        self.show_board();
     }
 
     /// The next step. A computer is asked only once the people have chosen, and is not told what they chose.
@@ -110,9 +112,12 @@ impl<'a> Sitting<'a> {
     fn take(&mut self, step: Step) -> Result<()> {
         let before = self.position.clone();
         self.game.apply(&mut self.position, &step)?;
-        self.say(&commentary::step(&self.game, &before, &step))?;
+        self.say(&commentary::step(&self.game, &before, &step));
         self.history.push((before, step));
-        if self.position.node() == Node::Chance { Ok(()) } else { self.show_board() }
+        if self.position.node() != Node::Chance {
+            self.show_board();
+        }
+        Ok(())
     }
 
     /// Plays until the game is over or somebody leaves.
@@ -122,25 +127,25 @@ impl<'a> Sitting<'a> {
         let delay = Duration::from_secs_f64(if watching { delay.unwrap_or(usual_delay) } else { 0.0 });
         let seats = Seat::BOTH
             .map(|seat| format!("{}: {}", commentary::name(&self.game, &self.position, seat), self.player_name(seat)));
-        self.say([self.game.name(), self.game.about(), &seats.join(", ")].join("\n").replace("\n\n", "\n").trim())?;
+        self.say([self.game.name(), self.game.about(), &seats.join(", ")].join("\n").replace("\n\n", "\n").trim());
         if !watching {
-            self.say("Type a move, or: moves, hint, undo, board, save FILE, help, quit.")?;
+            self.say("Type a move, or: moves, hint, undo, board, save FILE, help, quit.");
         }
         if self.position.node() != Node::Chance {
-            self.show_board()?;
+            self.show_board();
         }
         let mut prompt = Prompt::new(keep);
         loop {
             let answer = match self.position.node() {
                 Node::Over(_) => {
-                    self.say(&format!("Game over: {}.", commentary::status(&self.game, &self.position)))?;
+                    self.say(&format!("Game over: {}.", commentary::status(&self.game, &self.position)));
                     if watching { Answer::Quit } else { prompt.afterwards(self)? }
                 }
                 _ => self.next_step(&mut prompt)?,
             };
             match answer {
                 Answer::Chose(step) => self.take(step)?,
-                Answer::Undo => self.undo()?,
+                Answer::Undo => self.undo(),
                 Answer::Quit => return Ok(()),
             }
             // A full disk must not end a game that can still be saved elsewhere.
@@ -150,7 +155,12 @@ impl<'a> Sitting<'a> {
                 }
                 self.console.warn(&error.to_string());
             }
-            std::thread::sleep(delay);
+            // With nobody to see it, a watched game is played on only for its file.
+            match self.console.is_cut_off() {
+                false => std::thread::sleep(delay),
+                true if watching && keep.is_some() => {}
+                true => return Ok(()),
+            }
         }
     }
 }
