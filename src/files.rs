@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// A file's bytes, or an error once there are more than `most`.
@@ -27,7 +27,7 @@ fn unwritable(path: &Path, cause: io::Error) -> Error {
 }
 
 /// A device or a pipe, which is written in place since it cannot be replaced.
-fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
@@ -47,6 +47,16 @@ fn draft(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
         file.as_file().set_permissions(existing.permissions())?;
     }
     Ok((target, file))
+}
+
+/// The way from a file's folder to an existing file, with `/` between its parts.
+pub(crate) fn path_from(file: &Path, to: &Path) -> io::Result<String> {
+    let folder =
+        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).canonicalize()?;
+    let to = to.canonicalize()?;
+    let shared = folder.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let parts = folder.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared));
+    Ok(parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
 }
 
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {

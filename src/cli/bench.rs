@@ -1,10 +1,11 @@
 //! `gamelab bench`.
 
 use super::Console;
-use super::common::GameOptions;
+use super::common::{GameOptions, about, joined};
 use crate::lab::{bench, bench_perft};
 use crate::report::Table;
 use crate::{Result, Rng, players};
+use serde_json::json;
 use std::time::Duration;
 
 /// Measure how fast whole games are played, on one thread unless --threads says otherwise
@@ -53,7 +54,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     if let Some(nodes) = nodes {
         table.row(["perft nodes a second", &format!("{nodes:.0}")]);
     }
-    let mut data = serde_json::json!(speed);
-    data["perft_nodes_per_second"] = nodes.into();
-    console.emit(&data, &table)
+    let head = about(&game, json!({ "seed": console.seed, "players": players.map(|player| player.name()) }));
+    let data = joined(joined(head, speed), json!({ "perft_nodes_per_second": nodes }));
+    let keys = "name params seed playouts_per_second moves_per_second mean_moves first_wins playouts seconds threads \
+        perft_nodes_per_second";
+    console.emit_row(&data, keys, &table)
 }

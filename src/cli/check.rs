@@ -1,9 +1,9 @@
 //! `gamelab check`.
 
 use super::Console;
-use super::common::Setup;
+use super::common::{Setup, about, joined};
 use crate::lab::inspect;
-use crate::report::{Format, Table};
+use crate::report::{Format, Table, keyed};
 use crate::{Diagnostics, Error, Result, Rng};
 use serde_json::{Value, json};
 
@@ -36,12 +36,20 @@ fn problems(diagnostics: &Diagnostics) -> Vec<Value> {
     diagnostics.problems().iter().map(problem).collect()
 }
 
+/// A row for each problem of a game, or one if it has none.
+fn rows(result: &Value) -> Vec<Value> {
+    let problems = result["problems"].as_array().filter(|problems| !problems.is_empty());
+    problems.map_or(vec![result.clone()], |problems| problems.iter().map(|problem| joined(result, problem)).collect())
+}
+
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (mut failed, mut results, mut table) = (0, Vec::new(), Table::new(["game", "errors", "warnings"]));
     for name in &options.games {
+        let mut subject = json!({ "name": null, "params": null });
         let (diagnostics, summary, explanation) =
             match options.setup.source(name).and_then(|source| options.setup.open(&source)) {
                 Ok((game, start)) => {
+                    subject = about(&game, ());
                     let found = inspect(&game, &start, &Rng::new(console.seed));
                     let examples = format!("{} example{}", found.examples, if found.examples == 1 { "" } else { "s" });
                     (
@@ -67,10 +75,15 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         }
         table.row([name.clone(), (diagnostics.problems().len() - warnings).to_string(), warnings.to_string()]);
         let explanation = options.explain.then_some(explanation);
-        results.push(json!({ "game": name, "ok": !diagnostics.has_errors(), "problems": problems(&diagnostics), "explanation": explanation }));
+        let verdict =
+            json!({ "ok": !diagnostics.has_errors(), "problems": problems(&diagnostics), "explanation": explanation });
+        results.push(joined(joined(json!({ "game": name }), subject), verdict));
+    }
+    if console.format == Format::Csv {
+        table = keyed("game ok warning file line column message help", results.iter().flat_map(rows));
     }
     if console.format != Format::Table {
-        console.emit(&json!({ "games": results }), &table)?;
+        console.emit(&json!({ "seed": console.seed, "results": results }), &table)?;
     }
     match (failed, options.games.as_slice()) {
         (0, _) => Ok(()),

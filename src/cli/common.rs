@@ -1,7 +1,10 @@
 //! The options that name a game and a position.
 
 use crate::lab::study::Start;
+use crate::records::Subject;
 use crate::{Game, Position, Result, Source, limits};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Game options")]
@@ -64,7 +67,13 @@ pub(super) fn parameters_text(game: &Game) -> String {
         .join(" ")
 }
 
-/// A game's parameters as a JSON object.
-pub(super) fn parameters_json(game: &Game) -> serde_json::Value {
-    game.parameters().iter().map(|parameter| (parameter.name.clone(), serde_json::json!(parameter.value))).collect()
+/// A result as JSON, after the game's `name` and `params`.
+pub(super) fn about(game: &Game, result: impl Serialize) -> Value {
+    joined(Subject::of(game), result)
+}
+
+/// The keys of one object, and then those of another.
+pub(super) fn joined(head: impl Serialize, rest: impl Serialize) -> Value {
+    let keys = |object| if let Value::Object(keys) = object { keys } else { Map::new() };
+    keys(json!(head)).into_iter().chain(keys(json!(rest))).collect()
 }

@@ -1,6 +1,6 @@
 //! Results on standard output; progress, warnings and errors on standard error.
 
-use crate::report::{Format, Table};
+use crate::report::{Format, Table, keyed};
 use crate::{Diagnostics, Error, Progress, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -110,6 +110,11 @@ impl Console {
             format => table.render(format),
         });
         Ok(())
+    }
+
+    /// As `emit`, for a result whose CSV is one row of these keys.
+    pub fn emit_row(&self, data: &impl Serialize, keys: &str, table: &Table) -> Result<()> {
+        if self.format == Format::Csv { self.emit(data, &keyed(keys, [data])) } else { self.emit(data, table) }
     }
 
     pub fn note(&self, text: &str) {

@@ -1,6 +1,7 @@
 //! The options that `eval` and `compare` share.
 
 use super::Console;
+use super::spare::spare_inputs;
 use crate::lab::{self, Rollouts};
 use crate::report::Chart;
 use crate::{Error, Result, files};
@@ -81,6 +82,7 @@ impl Outputs {
             let error = Error::new(format!("--report would write a page over {}", path.display()));
             return Err(error.help("give it a name such as report.html"));
         }
+        spare_inputs("--report", path)?;
         files::check_writable(path)
     }
 

@@ -1,8 +1,8 @@
 //! `gamelab games`.
 
 use super::Console;
-use super::common::{parameters_json, parameters_text};
-use crate::report::{Format, Table};
+use super::common::{about, joined, parameters_text};
+use crate::report::{Format, Table, keyed};
 use crate::{Game, Result, Source, bundled};
 use serde_json::json;
 
@@ -29,9 +29,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
             parameters_text(&game)
         };
         table.row([name, game.about(), &parameters]);
-        games.push(
-            json!({ "game": name, "name": game.name(), "about": game.about(), "params": parameters_json(&game) }),
-        );
+        games.push(joined(json!({ "game": name }), about(&game, json!({ "about": game.about() }))));
     }
-    console.emit(&json!({ "games": games }), &table)
+    if console.format == Format::Csv {
+        table = keyed("game name params about", &games);
+    }
+    console.emit(&json!({ "results": games }), &table)
 }

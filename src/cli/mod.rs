@@ -21,6 +21,7 @@ mod search;
 mod serve;
 mod show;
 mod solve;
+mod spare;
 mod study;
 mod train;
 mod train_lvq;

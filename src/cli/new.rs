@@ -5,7 +5,7 @@ use super::common::setting;
 use crate::language::variant_text;
 use crate::report::Format;
 use crate::{Error, Game, Result, Source, bundled, files};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// Start a variant file from a game
 #[derive(clap::Args)]
@@ -21,16 +21,6 @@ pub(super) struct Options {
     set: Vec<(String, String)>,
 }
 
-/// The way from a new file's folder to an existing file, with `/` between its parts.
-fn path_from(file: &Path, to: &Path) -> std::io::Result<String> {
-    let folder =
-        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).canonicalize()?;
-    let to = to.canonicalize()?;
-    let shared = folder.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let parts = folder.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared));
-    Ok(parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
-}
-
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     console.only_format(Format::Table, "`new`")?;
     let file = if options.file.extension().is_some() { options.file } else { options.file.with_extension("toml") };
@@ -42,7 +32,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let game = Game::compile(&source)?;
     let parent = match bundled().any(|(name, _)| name == source.name()) {
         true => source.name().to_owned(),
-        false => path_from(&file, Path::new(source.name()))
+        false => files::path_from(&file, Path::new(source.name()))
             .map_err(|cause| Error::new(format!("cannot find {}: {cause}", source.name())))?,
     };
     let name = file.file_stem().unwrap_or_default().to_string_lossy();

@@ -1,7 +1,7 @@
 //! `gamelab perft`.
 
 use super::Console;
-use super::common::GameOptions;
+use super::common::{GameOptions, about};
 use crate::Result;
 use crate::lab::perft;
 use crate::report::Table;
@@ -21,9 +21,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (game, start) = options.game.load()?;
     let counts =
         console.with_progress("counting", |progress| perft(&game, &start, options.depth as usize, progress))?;
-    let mut table = Table::new(["depth", "sequences"]);
+    let mut table = Table::new(["depth", "counts"]);
     for (depth, count) in (1..).zip(&counts) {
         table.row([depth, *count]);
     }
-    console.emit(&serde_json::json!({ "counts": counts }), &table)
+    console.emit(&about(&game, serde_json::json!({ "counts": counts })), &table)
 }

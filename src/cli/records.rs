@@ -69,7 +69,7 @@ impl RecordOptions {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Records")]
 pub(super) struct SaveOptions {
-    /// Write the games to a file: SGF if its name ends in .sgf, else a move list
+    /// Write the games to a file: SGF if its name ends in .sgf, else a move list. It replaces only games saved in this way
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 }
@@ -83,14 +83,9 @@ pub(super) struct Recorder {
 impl SaveOptions {
     pub fn open(&self, game: &Game, setup: &Setup) -> Result<Option<Recorder>> {
         let Some(path) = &self.save else { return Ok(None) };
-        refuse_endings(path, &["toml"])?;
+        super::spare::spare_games("--save", path)?;
         let start = setup.position.as_ref().map_or_else(|| Ok(game.start()), |text| game.parse_position(text))?;
-        let (mut position, mut steps) = (start.clone(), Vec::new());
-        for word in setup.moves.iter().flat_map(|moves| moves.split_whitespace()) {
-            let step = game.parse_step(&position, word)?;
-            game.apply(&mut position, &step)?;
-            steps.push(step);
-        }
+        let steps = game.follow(&mut start.clone(), setup.moves.as_deref().unwrap_or_default())?;
         Ok(Some(Recorder { saver: Saver::new(path, game)?, opening: Replay::new(game, &start, steps)? }))
     }
 }
@@ -105,17 +100,6 @@ impl Recorder {
 
     pub fn finish(self) -> Result<()> {
         self.saver.finish()
-    }
-}
-
-/// An option whose file name was forgotten takes the next argument, which may be a game or a record.
-pub(super) fn refuse_endings(output: &Path, endings: &[&str]) -> Result<()> {
-    match endings.iter().find(|ending| output.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(ending))) {
-        Some(ending) => {
-            Err(Error::new(format!("this output is no .{ending} file, so it is not written to {}", output.display()))
-                .help("give it a name with another ending"))
-        }
-        None => Ok(()),
     }
 }
 

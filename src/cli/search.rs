@@ -1,7 +1,8 @@
 //! `gamelab search`
 
 use super::Console;
-use super::common::GameOptions;
+use super::common::{GameOptions, about};
+use super::spare::spare_inputs;
 use crate::engine::{Game, Node, Position, Rng, Seat, Step};
 use crate::players::mcts::Mcts;
 use crate::players::search::{Algorithm, Bounds, Search};
@@ -68,7 +69,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         options.depth.is_some() || options.nodes.is_some() || options.evaluation.is_some() || options.svg.is_some();
     let sampled = options.iterations.is_some() || game.is_simultaneous() && !by_depth;
     let rng = &mut Rng::new(console.seed);
-    let found = match options.algorithm.unwrap_or(if sampled { Method::Mcts } else { Method::Alphabeta }) {
+    let mut found = match options.algorithm.unwrap_or(if sampled { Method::Mcts } else { Method::Alphabeta }) {
         Method::Mcts if by_depth => {
             let message = "--depth, --nodes, --evaluation and --svg are not for mcts";
             return Err(console.misuse(Error::new(message).help("its budget is --iterations or --seconds")));
@@ -82,9 +83,12 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         Method::Textbook => deepen(&game, &position, ("textbook", Algorithm::Textbook), &options, rng)?,
         Method::Minimax => deepen(&game, &position, ("minimax", Algorithm::Minimax), &options, rng)?,
     };
+    found.seed = console.seed;
+    let data = about(&game, &found);
+    let keys = "name params seed algorithm evaluation depth value proved best variation nodes iterations";
     match console.format {
         Format::Table | Format::Markdown => console.print(&found.text(console.format)),
-        _ => console.emit(&found, &found.summary())?,
+        _ => console.emit(&data, &report::keyed(keys, [&data]))?,
     }
     Ok(())
 }
@@ -99,6 +103,7 @@ fn deepen(
     let bounds = Bounds { depth: options.depth, nodes: options.nodes, time: options.seconds };
     let search = Search::new(game, algorithm, bounds, options.evaluation.as_deref())?;
     if let Some(path) = &options.svg {
+        spare_inputs("--svg", path)?;
         files::check_writable(path)?;
         // Refuses a tree that is too large before a long search.
         options.depth.map(|depth| search.trace(game, position, depth, &[])).transpose()?;
@@ -119,7 +124,7 @@ fn deepen(
     let passes = analysis.passes.iter().map(|pass| Deepening {
         depth: pass.depth,
         value: pass.value,
-        best: pass.moves.first().map(|&best| game.move_name(position, best)),
+        best: pass.moves.iter().take(1).map(|&best| game.move_name(position, best)).collect(),
         nodes: pass.effort.nodes,
         leaves: pass.effort.leaves,
     });
@@ -128,7 +133,7 @@ fn deepen(
         depth: Some(last.depth),
         value: analysis.value,
         proved: analysis.proved,
-        best: last.moves.first().map(|&best| game.move_name(position, best)),
+        best: last.moves.iter().take(1).map(|&best| game.move_name(position, best)).collect(),
         variation: names(game, position, &analysis.variation)?,
         nodes: analysis.nodes,
         passes: passes.collect(),
@@ -147,19 +152,19 @@ fn sample(game: &Game, position: &Position, options: &Options, rng: &mut Rng) ->
         candidates.iter().map(move |candidate| Considered {
             seat,
             name: game.move_name(position, candidate.chosen),
-            simulations: candidate.simulations,
+            iterations: candidate.simulations,
             value: candidate.value,
-            proved: candidate.proved,
+            exact: candidate.proved,
             probability: candidate.probability,
         })
     });
     Ok(SearchReport {
         value: tree.value(),
         proved: tree.proved_outcome(),
-        best: best.map(|best| game.move_name(position, best)),
+        best: best.iter().map(|&best| game.move_name(position, best)).collect(),
         variation: names(game, position, &tree.variation(best))?,
         nodes: tree.size() as u64,
-        simulations: Some(tree.simulations),
+        iterations: Some(tree.simulations),
         moves: moves.collect(),
         ..SearchReport::new(game, "mcts")
     })

@@ -1,7 +1,7 @@
 //! `gamelab show`.
 
 use super::Console;
-use super::common::{GameOptions, parameters_json, parameters_text};
+use super::common::{GameOptions, about, parameters_text};
 use crate::report::{Format, Table, board_text, status_text};
 use crate::{Game, Node, Position, Result, Seat};
 use serde_json::json;
@@ -71,13 +71,11 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         table.row([label, value]);
     }
     let data = json!({
-        "name": game.name(),
-        "params": parameters_json(&game),
         "position": text,
         "status": status,
         "moves": { "first": moves[0], "second": moves[1] },
         "chances": chances.iter().map(|chance| json!({ "name": chance.name, "probability": chance.probability })).collect::<Vec<_>>(),
         "scores": scores,
     });
-    console.emit(&data, &table)
+    console.emit_row(&about(&game, data), "name params position status moves.first moves.second scores", &table)
 }

@@ -4,9 +4,10 @@ use super::common::GameOptions;
 use super::console::Console;
 use crate::engine::{Game, Node, Position, Seat};
 use crate::players::solver::{Bounds, Budget, Scope, Solution, Solver, Stop};
-use crate::report::{Format, Table};
+use crate::report::{Format, Table, keyed};
 use crate::{Result, limits};
 use clap::value_parser;
+use serde_json::json;
 
 /// Find the exact value of a game or a position, and every optimal move
 #[derive(clap::Args)]
@@ -140,11 +141,11 @@ fn moves(position: &Position, solution: &Solution) -> Table {
     for one in solution.moves.iter().filter(|one| one.probability != Some(0.0)) {
         let probability = one.probability.map(|share| figure(share, f64::round).to_string()).unwrap_or_default();
         table.row(kept([
-            one.by.into(),
+            one.seat.into(),
             one.name.clone(),
             probability,
-            text(one.value),
-            one.margin.map(text).unwrap_or_default(),
+            text(one.value_bounds),
+            one.margin_bounds.map(text).unwrap_or_default(),
         ]));
     }
     table
@@ -152,19 +153,7 @@ fn moves(position: &Position, solution: &Solution) -> Table {
 
 /// The position's own row, which names no move, and then one for each move.
 fn rows(solution: &Solution) -> Table {
-    let mut table = Table::new(["by", "move", "probability", "value_low", "value_high", "margin_low", "margin_high"]);
-    let own = ("position", "", None, solution.value_bounds, solution.margin_bounds);
-    let moves = solution.moves.iter().map(|one| (one.by, one.name.as_str(), one.probability, one.value, one.margin));
-    for (by, name, probability, value, margin) in [own].into_iter().chain(moves) {
-        let figures = [
-            probability,
-            value.low,
-            value.high,
-            margin.and_then(|margin| margin.low),
-            margin.and_then(|margin| margin.high),
-        ];
-        let figures = figures.map(|figure| figure.map(|figure| figure.to_string()).unwrap_or_default());
-        table.row([by.to_owned(), name.to_owned()].into_iter().chain(figures));
-    }
-    table
+    let keys =
+        "seat move probability value value_bounds.low value_bounds.high margin margin_bounds.low margin_bounds.high";
+    keyed(keys, [json!(solution)].into_iter().chain(solution.moves.iter().map(|one| json!(one))))
 }

@@ -1,7 +1,8 @@
 //! `gamelab train lvq`.
 
-use super::common::GameOptions;
+use super::common::{GameOptions, about};
 use super::console::Console;
+use super::spare::spare_inputs;
 use crate::engine::Rng;
 use crate::lab::Estimate;
 use crate::players::lvq::{Lesson, Test, train};
@@ -50,6 +51,7 @@ fn rate(text: &str) -> Result<f64, String> {
 
 #[derive(Serialize)]
 struct Report {
+    seed: u64,
     odu: u8,
     games: usize,
     positions: usize,
@@ -61,6 +63,7 @@ struct Report {
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (game, start) = options.game.load()?;
     let players = players::pair(&game, &options.players)?;
+    spare_inputs("--output", &options.output)?;
     files::check_writable(&options.output)?;
     let Options { rate, epochs, odu, .. } = options;
     let lesson =
@@ -80,6 +83,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         Some(Estimate { low: share.low.max(0.0), high: share.high.min(1.0), ..share })
     };
     let report = Report {
+        seed: console.seed,
         odu: trained.odu,
         games: trained.games,
         positions: lesson.positions,
@@ -104,5 +108,6 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         table.row([name.to_owned()].into_iter().chain(figures.unwrap_or_default()));
     }
     console.note(&format!("saved the model as {}", options.output.display()));
-    console.emit(&report, &table)
+    let keys = "name params seed odu games positions capturing accuracy± commoner_label±";
+    console.emit_row(&about(&game, report), keys, &table)
 }

@@ -1,8 +1,9 @@
 //! `gamelab train patterns`.
 
 use super::Console;
-use super::entropy::tables::{columns, table};
-use super::records::{RecordOptions, refuse_endings, warn};
+use super::entropy::tables::{FIGURES, columns, table};
+use super::records::{RecordOptions, warn};
+use super::spare::spare_inputs;
 use crate::lab::entropy::Training;
 use crate::{Result, files};
 use std::path::PathBuf;
@@ -35,7 +36,7 @@ fn share(text: &str) -> Result<f64, String> {
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let rulebook = options.records.rulebook()?;
     options.records.protect_from(&options.output)?;
-    refuse_endings(&options.output, &["sgf", "toml"])?;
+    spare_inputs("--output", &options.output)?;
     files::check_writable(&options.output)?;
     let training = Training { epochs: options.epochs, holdout: options.holdout, seed: console.seed };
     let (model, report) =
@@ -46,8 +47,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let mut labels = vec![report.games.to_string(), report.moves.to_string()];
     labels.push(report.held_out.as_ref().map_or(0, |figures| figures.games).to_string());
     let measured = report.held_out.iter().flat_map(|figures| columns(figures).into_iter().next()).flatten().collect();
-    console.emit(
+    let held_out: String = FIGURES.split_whitespace().map(|key| format!(" held_out.{key}")).collect();
+    console.emit_row(
         &report,
-        &table(&["games learnt", "moves learnt", "games held out"], vec![(labels, measured)], console.format),
+        &format!("name params seed games moves symmetries{held_out}"),
+        &table(&["games learnt", "moves learnt", "games held out"], vec![(labels, measured)]),
     )
 }

@@ -1,7 +1,7 @@
 //! `gamelab why`.
 
 use super::Console;
-use super::common::GameOptions;
+use super::common::{GameOptions, about};
 use crate::report::{Format, Table, status_text};
 use crate::{Error, Node, Result, Seat};
 use serde_json::json;
@@ -35,7 +35,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
             )));
         }
     };
-    let (mut answers, mut table) = (Vec::new(), Table::new(["player", "legal", "explanation"]));
+    let (mut answers, mut table) = (Vec::new(), Table::new(["seat", "colour", "legal", "explanation"]));
     for seat in seats {
         let (colour, parsed) = (position.colour(seat), game.parse_move(&position, seat, text));
         let player = game.colour_name(colour);
@@ -60,8 +60,13 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         if console.format == Format::Table {
             console.print(&lines.join("\n  "));
         }
-        table.row([player, &legal.to_string(), &lines.join("; ")]);
-        answers.push(json!({ "player": player, "legal": legal, "explanation": lines }));
+        let seat = ["first", "second"][seat.index()];
+        table.row([seat, player, &legal.to_string(), &lines.join("; ")]);
+        answers.push(json!({ "seat": seat, "colour": player, "legal": legal, "explanation": lines }));
     }
-    if console.format == Format::Table { Ok(()) } else { console.emit(&json!({ "answers": answers }), &table) }
+    if console.format == Format::Table {
+        Ok(())
+    } else {
+        console.emit(&about(&game, json!({ "answers": answers })), &table)
+    }
 }

@@ -1,8 +1,9 @@
 //! Why a move is illegal, and what a legal one does, in the words of the game file.
 
 use super::plain::Objection;
-use super::{Game, Move, Node, Position};
+use super::{Game, Move, Node, Pick, Position};
 use crate::board::{Cell, CellSet, Colour, Tiling};
+use crate::language::tree::{Action, find};
 use crate::language::{Contents, Span};
 
 impl Game {
@@ -56,9 +57,21 @@ impl Game {
         reasons
     }
 
-    fn takes_picks(&self, colour: Colour, reading: &Move) -> bool {
+    /// Whether a reading begins with a cell where its rule begins with an option, or the like.
+    pub(super) fn is_misshapen(&self, reading: Move) -> bool {
+        let (Some(rule), Some(pick)) = (reading.rule(), reading.picks().next()) else { return false };
+        let script = &self.description().side(Colour::First).moves[rule];
+        // A pick inside a branch may not be the first that is made.
+        let first = script.iter().find(|&statement| find(std::slice::from_ref(statement), &Action::is_pick).is_some());
+        matches!(
+            (first.map(|statement| &statement.action), pick),
+            (Some(Action::PickCell(..)), Pick::Option(_)) | (Some(Action::PickOption(..)), Pick::Cell(_)) | (None, _)
+        )
+    }
+
+    pub(super) fn takes_picks(&self, colour: Colour, reading: &Move) -> bool {
         let script = &self.description().side(colour).moves[usize::from(reading.rule)];
-        crate::language::tree::find(script, &|action| action.is_pick()).is_some()
+        find(script, &Action::is_pick).is_some()
     }
 
     fn contents_text(&self, contents: Contents) -> String {

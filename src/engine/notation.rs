@@ -10,6 +10,21 @@ use crate::{Error, Result, limits};
 const MOST_READINGS: usize = 256;
 
 impl Game {
+    /// A word's move number, as in `12.` or `12...e5`, and the rest of it.
+    pub(crate) fn split_number(word: &str) -> (Option<usize>, &str) {
+        match word.split_once('.').and_then(|(digits, rest)| Some((digits.parse().ok()?, rest))) {
+            Some((number, rest)) => (Some(number), rest.trim_start_matches('.')),
+            None => (None, word),
+        }
+    }
+
+    /// Whether a board's columns are labelled by number: some move names a column, and none names a cell.
+    pub(crate) fn numbers_columns(&self) -> bool {
+        let rules = &self.description().rules;
+        let picks = |index: usize| self.takes_picks(Colour::First, &Move::of(index));
+        rules.iter().any(|rule| rule.by_column) && (0..rules.len()).all(|index| rules[index].by_column || !picks(index))
+    }
+
     fn pick_name(&self, rule: &Rule, pick: Pick) -> String {
         match pick {
             Pick::Cell(cell) if rule.by_column => (self.board().column_and_row(cell).0 + 1).to_string(),
@@ -77,7 +92,7 @@ impl Game {
     }
 
     pub(crate) fn could_name_a_move(&self, text: &str) -> bool {
-        !self.readings(text).is_empty()
+        self.readings(text).into_iter().any(|reading| !self.is_misshapen(reading))
     }
 
     fn read_picks(&self, text: &str, by_column: bool, so_far: Move, budget: &mut usize, readings: &mut Vec<Move>) {
@@ -133,11 +148,18 @@ impl Game {
                 moves.sort();
                 let names: Vec<String> = moves.iter().map(|&chosen| self.short_name(chosen)).collect();
                 let near = suggest(text, &names).filter(|_| readings.is_empty() && text.len() > 3);
-                let help = near.map_or_else(
-                    || format!("{} can play {}", self.colour_name(colour), listed(&names)),
-                    |near| format!("did you mean `{near}`?"),
-                );
-                let reasons = self.objections(position, colour, &readings);
+                // Another notation, such as `Nf3` or `e4`, probably ends in the same cell.
+                let is_foreign = !readings.is_empty() && !self.could_name_a_move(text);
+                let goal =
+                    readings.first().filter(|it| is_foreign || it.codes().len() == 1).and_then(|it| it.cells().last());
+                let ends_there = |chosen: &&Move| goal.is_some() && chosen.cells().last() == goal;
+                let alike: Vec<String> = moves.iter().filter(ends_there).take(4).map(name).collect();
+                let help = match near {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None if !alike.is_empty() => format!("write moves like {}", listed(&alike)),
+                    None => format!("{} can play {}", self.colour_name(colour), listed(&names)),
+                };
+                let reasons = if is_foreign { Vec::new() } else { self.objections(position, colour, &readings) };
                 let message = match reasons.as_slice() {
                     [] => format!("`{text}` is not a move of {}", self.name()),
                     [only] => format!("`{text}` is not legal: {only}"),
@@ -189,13 +211,27 @@ impl Game {
         }
     }
 
-    /// The position after steps that are separated by white space.
+    /// The position after steps that are parted by white space or commas, and may be numbered, as in `1. e2e4 e7e5`.
     pub fn after(&self, position: &Position, moves: &str) -> Result<Position> {
         let mut position = position.clone();
-        for (number, text) in (1..).zip(moves.split_whitespace()) {
-            let step = self.parse_step(&position, text).map_err(|error| error.at(format!("move {number}")))?;
-            self.apply(&mut position, &step)?;
+        self.follow(&mut position, moves).map(|_| position)
+    }
+
+    /// Takes the steps that `after` does, and gives them.
+    pub(crate) fn follow(&self, position: &mut Position, moves: &str) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for word in moves.split_whitespace() {
+            // Punctuation may be part of a move's name.
+            let is_whole = !word.contains(['.', ',', ';']) || self.parse_step(position, word).is_ok();
+            let bare = if is_whole { word } else { Game::split_number(word).1.trim_matches([',', ';']) };
+            let parts = |letter| !is_whole && !self.is_simultaneous() && matches!(letter, ',' | ';');
+            for text in bare.split(parts).filter(|text| !text.is_empty()) {
+                let number = steps.len() + 1;
+                let step = self.parse_step(position, text).map_err(|error| error.at(format!("move {number}")))?;
+                self.apply(position, &step)?;
+                steps.push(step);
+            }
         }
-        Ok(position)
+        Ok(steps)
     }
 }

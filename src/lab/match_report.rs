@@ -73,8 +73,10 @@ pub struct Standing {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Pairing {
-    /// Indices into the match's players.
-    pub players: [usize; 2],
+    /// Their names.
+    pub players: [String; 2],
+    /// Their places among the match's players, from 0.
+    pub indices: [usize; 2],
     /// Each one's wins.
     pub wins: [u64; 2],
     /// Those of them that were won from the first seat.

@@ -49,9 +49,36 @@ struct Sums {
     wins: [[u64; 2]; 2],
     draws: u64,
     unfinished: u64,
-    moves: Moments,
-    turns: Moments,
+    moves: Lengths,
+    turns: Lengths,
     distinct: FxHashSet<u64>,
+}
+
+/// The lengths of games.
+#[derive(Default)]
+struct Lengths {
+    moments: Moments,
+    /// The shortest and the longest.
+    range: Option<(u32, u32)>,
+}
+
+impl Lengths {
+    fn add(&mut self, length: u32) {
+        let mut one = Lengths { moments: Moments::default(), range: Some((length, length)) };
+        one.moments.add(f64::from(length));
+        self.merge(&one);
+    }
+
+    fn merge(&mut self, other: &Lengths) {
+        self.moments += other.moments;
+        self.range = self.range.into_iter().chain(other.range).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+
+    /// As in an evaluation, the interval stays within the lengths that occurred.
+    fn mean(&self) -> Option<Estimate> {
+        let (shortest, longest) = self.range?;
+        Some(self.moments.mean()?.within(f64::from(shortest), f64::from(longest)))
+    }
 }
 
 impl<'a> Match<'a> {
@@ -87,7 +114,7 @@ impl<'a> Match<'a> {
         let pairs: Vec<[usize; 2]> = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])).collect();
         let searched: Vec<Option<u64>> = self.players.iter().map(|player| player.nodes_searched()).collect();
         progress.add_work(self.games * pairs.len() as u64);
-        let (mut pairings, mut moves, mut turns) = (Vec::new(), Moments::default(), Moments::default());
+        let (mut pairings, mut moves, mut turns) = (Vec::new(), Lengths::default(), Lengths::default());
         for pair in pairs {
             let mut sums = Sums::default();
             for first in (0..self.games).step_by(BLOCK as usize) {
@@ -99,9 +126,9 @@ impl<'a> Match<'a> {
                     each(played)?;
                 }
             }
-            moves += sums.moves;
-            turns += sums.turns;
-            pairings.push(sums.pairing(pair));
+            moves.merge(&sums.moves);
+            turns.merge(&sums.turns);
+            pairings.push(sums.pairing(pair, pair.map(|player| self.players[player].name())));
         }
         Ok(self.report(pairings, MatchLength { moves: moves.mean(), turns: turns.mean() }, &searched))
     }
@@ -133,12 +160,12 @@ impl<'a> Match<'a> {
 
     fn report(&self, pairings: Vec<Pairing>, length: MatchLength, searched: &[Option<u64>]) -> MatchReport {
         let count = self.players.len();
-        let meeting = |pair: &Pairing| Meeting { players: pair.players, wins: pair.wins, draws: pair.draws };
+        let meeting = |pair: &Pairing| Meeting { players: pair.indices, wins: pair.wins, draws: pair.draws };
         let ratings = (count > 2).then(|| elo::ratings(count, &pairings.iter().map(meeting).collect::<Vec<_>>()));
         let standing = |(index, player): (usize, &Arc<dyn Player>)| {
             let (mut wins, mut losses, mut draws) = (0, 0, 0);
             for pair in &pairings {
-                if let Some(side) = pair.players.iter().position(|&other| other == index) {
+                if let Some(side) = pair.indices.iter().position(|&other| other == index) {
                     (wins, losses, draws) = (wins + pair.wins[side], losses + pair.wins[1 - side], draws + pair.draws);
                 }
             }
@@ -179,7 +206,7 @@ impl<'a> Match<'a> {
     fn warnings(&self, pairings: &[Pairing]) -> Vec<String> {
         let (games, mut warnings) = (self.games, Vec::new());
         for pair in pairings.iter().filter(|pair| pair.distinct_games * 2 <= games) {
-            let [a, b] = pair.players.map(|player| self.players[player].name());
+            let [a, b] = &pair.players;
             let same = match pair.distinct_games {
                 1 => format!("all {games} games of {a} against {b} are identical"),
                 few => format!(
@@ -215,8 +242,8 @@ impl Sums {
             Outcome::Draw => self.draws += 1,
             Outcome::Unfinished => self.unfinished += 1,
         }
-        self.moves.add(f64::from(game.played.end.moves_made() - start.moves_made()));
-        self.turns.add(f64::from(game.played.turns));
+        self.moves.add(game.played.end.moves_made() - start.moves_made());
+        self.turns.add(game.played.turns);
         let mut hasher = DefaultHasher::new();
         for step in &game.played.steps {
             match step {
@@ -228,10 +255,11 @@ impl Sums {
         self.distinct.insert(hasher.finish());
     }
 
-    fn pairing(&self, players: [usize; 2]) -> Pairing {
+    fn pairing(&self, indices: [usize; 2], players: [String; 2]) -> Pairing {
         let wins = self.wins.map(|by_seat| by_seat[0] + by_seat[1]);
         Pairing {
             players,
+            indices,
             wins,
             wins_as_first: self.wins.map(|by_seat| by_seat[Seat::First.index()]),
             draws: self.draws,

@@ -4,6 +4,7 @@ use super::options::unknown;
 use crate::language::Source;
 use crate::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 /// The values that a parameter takes in turn, written as `p=0,0.5,1`.
@@ -14,6 +15,14 @@ pub struct Sweep {
     pub name: String,
     /// Each is written as `--set` takes it.
     pub values: Vec<String>,
+}
+
+impl Sweep {
+    fn repeated(&self) -> Option<&String> {
+        let mut seen = BTreeSet::new();
+        let plain = |value: &str| value.parse::<f64>().map_or(value.to_owned(), |number| (number + 0.0).to_string());
+        self.values.iter().find(|value| !seen.insert(plain(value)))
+    }
 }
 
 impl FromStr for Sweep {
@@ -66,6 +75,10 @@ pub(crate) fn variants(games: &[Source], sweeps: &[Sweep]) -> Result<Vec<Variant
     for (index, sweep) in sweeps.iter().enumerate() {
         if !known.contains(&sweep.name) {
             return Err(unknown("parameter", &sweep.name, known));
+        }
+        if let Some(value) = sweep.repeated() {
+            let error = Error::new(format!("the sweep of `{}` has the value {value} twice", sweep.name));
+            return Err(error.help("commas part the values, so write decimals with a point, as in 5.5,6.5"));
         }
         if sweeps[..index].iter().any(|earlier| earlier.name == sweep.name) {
             let error = Error::new(format!("the parameter `{}` is given twice", sweep.name));

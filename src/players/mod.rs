@@ -24,9 +24,9 @@ mod registry;
 pub(crate) mod search;
 pub mod solver;
 
-pub(crate) use casual::{Opponent, opponents};
+pub(crate) use casual::{Opponent, level, opponents};
 pub(crate) use contained::{check_self_contained, split_players};
-pub(crate) use options::Options;
+pub(crate) use options::{Options, unquoted};
 pub use play::Played;
 pub(crate) use play::{Round, next_step, play_game};
 pub use registry::{list, pair, player};

@@ -33,6 +33,11 @@ pub(super) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
     Ok(pieces)
 }
 
+/// An option's value without the parentheses around it.
+pub(crate) fn unquoted(value: &str) -> &str {
+    value.strip_prefix('(').and_then(|value| value.strip_suffix(')')).unwrap_or(value)
+}
+
 impl<'a> Options<'a> {
     pub(super) fn parse(spec: &'a str) -> Result<Options<'a>> {
         let spec = spec.trim();
@@ -44,8 +49,7 @@ impl<'a> Options<'a> {
             if options.text(key).is_some() {
                 return Err(options.error(format!("`{key}` is given twice")));
             }
-            let bare = value.strip_prefix('(').and_then(|value| value.strip_suffix(')'));
-            options.values.push((key, bare.unwrap_or(value)));
+            options.values.push((key, unquoted(value)));
         }
         Ok(options)
     }

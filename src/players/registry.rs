@@ -14,36 +14,54 @@ pub(super) struct Kind {
     options: &'static [&'static str],
     /// Makes the player, or says why it cannot play this game and names one that can.
     build: fn(&Game, &Options) -> Result<Arc<dyn Player>>,
+    /// Whether it plays this kind of game.
+    fits: fn(&Game) -> bool,
     /// Why a game file, a record or a request may not name it, if they may not.
     pub risk: Option<&'static str>,
 }
 
 pub(super) const KINDS: &[Kind] = &[
-    Kind { name: "random", options: &[], build: policy::build, risk: None },
+    Kind { name: "random", options: &[], build: policy::build, fits: |_| true, risk: None },
     Kind {
         name: "mcts",
         options: &["iterations", "seconds", "exploration", "rollout", "batch"],
         build: mcts::build,
+        fits: |_| true,
         risk: None,
     },
     Kind {
         name: "alphabeta",
         options: &["depth", "nodes", "seconds", "evaluation", "table"],
         build: search::alphabeta,
+        fits: |game| !game.is_simultaneous(),
         risk: None,
     },
-    Kind { name: "minimax", options: &["depth", "nodes", "seconds", "evaluation"], build: search::minimax, risk: None },
+    Kind {
+        name: "minimax",
+        options: &["depth", "nodes", "seconds", "evaluation"],
+        build: search::minimax,
+        fits: |game| !game.is_simultaneous(),
+        risk: None,
+    },
     Kind {
         name: "perfect",
         options: &["nodes", "memory"],
         build: solver::perfect,
+        fits: |_| true,
         risk: Some("it may take gigabytes of memory"),
     },
-    Kind { name: "lvq", options: &["model", "search"], build: lvq::lvq, risk: Some("it reads a file") },
+    Kind {
+        name: "lvq",
+        options: &["model", "search"],
+        build: lvq::lvq,
+        fits: lvq::fits,
+        risk: Some("it reads a file"),
+    },
     Kind {
         name: "odu",
         options: &["play", "seeds", "search"],
         build: lvq::odu,
+        fits: lvq::fits,
         risk: Some("its `search` may read a file"),
     },
 ];
@@ -81,10 +99,19 @@ pub fn list(game: &Game, specs: &str) -> Result<Vec<Arc<dyn Player>>> {
 
 fn unknown(game: &Game, name: &str) -> Error {
     let strategies = game.strategies().iter().map(String::as_str);
-    let known: Vec<&str> = KINDS.iter().map(|kind| kind.name).chain(strategies).collect();
+    let known: Vec<&str> =
+        KINDS.iter().filter(|kind| (kind.fits)(game)).map(|kind| kind.name).chain(strategies).collect();
     let everyone = format!("the players of {} are {}", game.name(), known.join(", "));
     if name.is_empty() {
         return Error::new("a player's name is missing").help(everyone);
+    }
+    let elsewhere = match name {
+        "gtp" => Some("`match` and `entropy`"),
+        _ if name == "human" || super::level(game, name).is_some() => Some("`play`"),
+        _ => None,
+    };
+    if let Some(commands) = elsewhere {
+        return Error::new(format!("the player `{name}` works only in {commands}")).help(everyone);
     }
     let help = match suggest(name, &known) {
         _ if name.contains(['=', ' ']) => {

@@ -2,9 +2,10 @@
 
 use super::record::{read_as, unreadable};
 use super::rulebook::cause_of;
-use super::{Condition, Fault, Record, Replay, Rulebook, property};
+use super::selection::Relevance;
+use super::{Condition, Fault, Record, Replay, Rulebook, Subject};
 use crate::board::Colour;
-use crate::{Error, Progress, Result};
+use crate::{Error, Game, Progress, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -23,9 +24,8 @@ pub struct Problem {
     /// The file's path.
     pub file: String,
     /// Which game of the file, from 1.
-    pub game: Option<usize>,
+    pub game_number: Option<usize>,
     /// Which move of the game, from 1.
-    #[serde(rename = "move")]
     pub move_number: Option<usize>,
     /// What is wrong.
     pub cause: String,
@@ -33,14 +33,14 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn in_file(file: &Path, cause: impl Into<String>) -> Problem {
-        Problem { file: file.display().to_string(), game: None, move_number: None, cause: cause.into() }
+        Problem { file: file.display().to_string(), game_number: None, move_number: None, cause: cause.into() }
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.file)?;
-        self.game.filter(|&game| game > 1).map_or(Ok(()), |game| write!(out, ", game {game}"))?;
+        self.game_number.filter(|&game| game > 1).map_or(Ok(()), |game| write!(out, ", game {game}"))?;
         self.move_number.map_or(Ok(()), |number| write!(out, ", move {number}"))?;
         write!(out, ": {}", self.cause)
     }
@@ -66,8 +66,21 @@ impl Found {
     }
 
     fn problem(&self, fault: Fault) -> Problem {
-        Problem { game: Some(self.number), move_number: fault.move_number, ..Problem::in_file(&self.file, fault.cause) }
+        Problem {
+            game_number: Some(self.number),
+            move_number: fault.move_number,
+            ..Problem::in_file(&self.file, fault.cause)
+        }
     }
+}
+
+/// What a pass through an archive met.
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub subject: Subject,
+    pub problems: Vec<Problem>,
+    /// Of conditions that said nothing about any record.
+    pub warnings: Vec<String>,
 }
 
 /// Files and folders of records, and which of their games to use.
@@ -103,11 +116,11 @@ impl Archive {
         progress: &Progress,
         work: impl Fn(&Found, &Replay) -> Result<T> + Sync,
         mut take: impl FnMut(&Found, T) -> Result<()>,
-    ) -> Result<Vec<Problem>> {
-        let mut problems = Vec::new();
+    ) -> Result<Survey> {
+        let (mut problems, mut subject) = (Vec::new(), Subject::default());
         let files = self.files(&mut problems)?;
         progress.add_work(files.len().min(self.limit) as u64);
-        let mut unseen: BTreeSet<&str> = self.conditions.iter().map(Condition::name).collect();
+        let mut relevance: Vec<Relevance> = self.conditions.iter().map(Relevance::new).collect();
         let (mut index, mut chosen, mut used, mut counted_files) = (0, 0, 0, files.len().min(self.limit));
         let mut run = |batch: &mut Vec<std::result::Result<Found, Problem>>| -> Result<()> {
             let outcomes: Vec<_> =
@@ -115,8 +128,9 @@ impl Archive {
             for (found, outcome) in batch.drain(..).zip(outcomes) {
                 let (result, faults) = outcome?;
                 problems.extend(faults);
-                if let (Ok(found), Some(result)) = (found, result) {
+                if let (Ok(found), Some((result, game))) = (found, result) {
                     used += 1;
+                    subject.add(&game);
                     take(&found, result)?;
                 }
             }
@@ -128,7 +142,7 @@ impl Archive {
             if let Ok(found) = &mut found {
                 index += 1;
                 found.index = index;
-                unseen.retain(|name| Colour::BOTH.iter().all(|&side| property(found, name, side).is_none()));
+                relevance.iter_mut().for_each(|condition| condition.meet(found));
                 found.sides = Colour::BOTH.map(|side| self.conditions.iter().all(|test| test.holds(found, side)));
                 if found.sides == [false; 2] {
                     continue;
@@ -147,9 +161,10 @@ impl Archive {
             }
         }
         run(&mut batch)?;
-        match (used, problems.first(), unseen.first()) {
-            (1.., ..) => Ok(problems),
-            (_, _, Some(name)) if index > 0 => Err(Error::new(format!("no record has the property `{name}`"))),
+        let warnings: Vec<String> = relevance.iter().filter_map(Relevance::doubt).collect();
+        match (used, problems.first(), warnings.first()) {
+            (1.., ..) => Ok(Survey { subject, problems, warnings }),
+            (_, _, Some(doubt)) if index > 0 => Err(Error::new(doubt)),
             _ if index > 0 && chosen == 0 => {
                 Err(Error::new(format!("none of the {index} records passes the conditions")))
             }
@@ -215,12 +230,15 @@ fn games_of(file: &Path) -> impl Iterator<Item = std::result::Result<Found, Prob
     })
 }
 
+/// The result of a record that can be used, with the rules that it was played by, and the record's problems.
+type Attempt<T> = (Option<(T, Game)>, Vec<Problem>);
+
 fn attempt<T>(
     found: &std::result::Result<Found, Problem>,
     rulebook: &Rulebook,
     progress: &Progress,
     work: impl Fn(&Found, &Replay) -> Result<T>,
-) -> Result<(Option<T>, Vec<Problem>)> {
+) -> Result<Attempt<T>> {
     progress.check()?;
     let outcome = match found.as_ref().map(|found| (found, rulebook.replay(&found.record))) {
         Err(problem) => (None, vec![problem.clone()]),
@@ -229,7 +247,7 @@ fn attempt<T>(
             let is_usable = faults.is_empty() || !replay.steps.is_empty();
             let result =
                 is_usable.then(|| work(found, &replay)).transpose().map_err(|error| error.at(found.place()))?;
-            (result, faults.into_iter().map(|fault| found.problem(fault)).collect())
+            (result.map(|result| (result, replay.game)), faults.into_iter().map(|fault| found.problem(fault)).collect())
         }
     };
     progress.advance(1);

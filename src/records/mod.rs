@@ -24,6 +24,7 @@ mod saver;
 mod selection;
 mod sgf;
 mod strength;
+mod subject;
 mod text;
 
 pub use archive::{Archive, Problem};
@@ -32,10 +33,11 @@ pub use replay::Replay;
 pub use rulebook::Rulebook;
 pub use selection::Condition;
 
-pub(crate) use archive::Found;
+pub(crate) use archive::{Found, Survey};
 pub(crate) use record::{Entry, Notation};
 pub(crate) use rulebook::cause_of;
-pub(crate) use saver::Saver;
+pub(crate) use saver::{HUMAN, Saver, game_beside, holds_one_saved_game, saved_text};
 pub(crate) use selection::{compare_values, property};
 pub(crate) use strength::Strength;
+pub(crate) use subject::Subject;
 pub(crate) use text::{decode_any, quote};

@@ -4,7 +4,7 @@ use super::record::unreadable;
 use super::text::{decode, one_line, quote};
 use super::{Entry, Fault, Notation, Record, sgf};
 use crate::limits::RECORD_BYTES;
-use crate::{Error, Result};
+use crate::{Error, Game, Result};
 use std::collections::VecDeque;
 use std::io::{BufRead, Read};
 
@@ -49,14 +49,6 @@ fn is_key(word: &str) -> bool {
 fn heading(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     (is_key(key) && !value.starts_with(|letter: char| !letter.is_whitespace())).then(|| (key.trim(), value.trim()))
-}
-
-/// A word's move number, as in `12.` or `12...e5`, and the rest of it.
-fn numbered(word: &str) -> (Option<usize>, &str) {
-    match word.split_once('.').and_then(|(digits, rest)| Some((digits.parse().ok()?, rest))) {
-        Some((number, rest)) => (Some(number), rest.trim_start_matches('.')),
-        None => (None, word),
-    }
 }
 
 /// The games of a move list.
@@ -165,12 +157,15 @@ impl<R: BufRead> Games<R> {
     }
 
     fn moves(&mut self, words: &[&str]) {
-        let goes_on = numbered(words[0]).0.is_some_and(|number| number > 1) || (self.in_column && words.len() == 1);
+        let goes_on =
+            Game::split_number(words[0]).0.is_some_and(|number| number > 1) || (self.in_column && words.len() == 1);
         if !self.versioned && !goes_on {
             self.finish();
         }
         self.in_column = words.len() == 1 && (self.in_column || self.current.is_none());
-        for word in words.iter().map(|word| numbered(word).1.trim_matches([',', ';'])).filter(|word| !word.is_empty()) {
+        for word in
+            words.iter().map(|word| Game::split_number(word).1.trim_matches([',', ';'])).filter(|word| !word.is_empty())
+        {
             self.header_is_used = true;
             let record = self.current.get_or_insert_with(|| self.header.clone());
             if RESULTS.contains(&word) {

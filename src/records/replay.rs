@@ -100,7 +100,12 @@ impl Replay {
 
     /// The game as a move list, which names the game, its settings and its start.
     pub fn to_move_list(&self) -> String {
-        self.list(Notation::Moves, self.step_names().into_iter().map(|name| vec![name]))
+        self.to_move_list_of(self.game.source().name())
+    }
+
+    /// The same, with another name for the game.
+    pub(super) fn to_move_list_of(&self, game: &str) -> String {
+        self.list(Notation::Moves, game, self.step_names().into_iter().map(|name| vec![name]))
     }
 
     /// The game as SGF. It is an error unless the game is played as Go or Hex is.
@@ -109,18 +114,17 @@ impl Replay {
     }
 
     /// The game as a move list with the given words for each step.
-    pub(crate) fn list(&self, notation: Notation, words: impl IntoIterator<Item = Vec<String>>) -> String {
+    pub(crate) fn list(&self, notation: Notation, game: &str, words: impl IntoIterator<Item = Vec<String>>) -> String {
         let position = |position: &Position| Entry::Position(self.game.position_text(position));
         let mut entries = Vec::from_iter((self.start != self.game.start()).then(|| position(&self.start)));
         for (index, words) in words.into_iter().enumerate() {
             entries.extend(self.restart_at(index).map(position));
             entries.extend(words.into_iter().map(Entry::Step));
         }
-        let source = self.game.source();
         let record = Record {
             notation,
-            game: Some(source.name().into()),
-            settings: source.settings().to_vec(),
+            game: Some(game.into()),
+            settings: self.game.source().settings().to_vec(),
             properties: self.properties.clone(),
             entries,
             faults: Vec::new(),

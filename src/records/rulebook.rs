@@ -55,7 +55,9 @@ impl Rulebook {
             if record.notation == Notation::Sgf { self.for_sgf(record, faults)? } else { self.for_list(record)? };
         let mut replay = Replay::empty(&game);
         replay.properties = record.properties.clone();
-        replay.properties.retain(|(name, _)| !["FF", "GM", "CA", "AP", "SET", "size", "komi"].contains(&name.as_str()));
+        replay.properties.retain(|(name, _)| {
+            !["FF", "GM", "CA", "AP", "SET", "written_by", "size", "komi"].contains(&name.as_str())
+        });
         Ok(replay)
     }
 
@@ -94,7 +96,7 @@ impl Rulebook {
                 let with_komi = [settings.as_slice(), &[("komi".into(), komi.replace(',', "."))]].concat();
                 self.variant(&with_komi).or_else(|_| {
                     faults.push(Fault::general(format!(
-                        "the komi {} cannot be set, so the game's own is used",
+                        "the komi {} is not one that the game takes; --set komi=N gives another",
                         quote(komi)
                     )));
                     self.variant(&settings)

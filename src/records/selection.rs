@@ -6,6 +6,8 @@ use crate::{Error, Result};
 use std::cmp::Ordering;
 use std::str::FromStr;
 
+const SIGNS: [char; 5] = ['=', '!', '<', '>', '~'];
+
 /// A property of a game as it is filtered and grouped. `rank` and `player` are those of `side`.
 pub(crate) fn property(found: &Found, name: &str, side: Colour) -> Option<String> {
     let of_record = |name: &str| found.record.property(name).map(str::to_string);
@@ -26,6 +28,7 @@ pub(crate) fn property(found: &Found, name: &str, side: Colour) -> Option<String
             property(found, &of_side(["black_rank", "white_rank"]), side).or_else(|| of_record("rank").map(tidy_rank))
         }
         name @ ("black_rank" | "white_rank") => of_record(name).map(tidy_rank),
+        "komi" => of_record("komi").map(|komi| komi.replace(',', ".")),
         name => of_record(name),
     }
 }
@@ -66,14 +69,7 @@ impl Condition {
     /// Whether the moves of one side of a game pass. A record without the property passes only `!=`.
     pub(crate) fn holds(&self, found: &Found, side: Colour) -> bool {
         let actual = property(found, &self.name, side).unwrap_or_default();
-        let order = match (Value::of(&actual), Value::of(&self.value)) {
-            (left, right) if std::mem::discriminant(&left) == std::mem::discriminant(&right) => {
-                left.partial_cmp(&right)
-            }
-            // A date against a year.
-            (Value::Text(date), Value::Number(_)) if date.starts_with(char::is_numeric) => Some(date.cmp(&self.value)),
-            _ => None,
-        };
+        let order = self.order(&actual);
         match self.operator {
             "~" => actual.to_lowercase().contains(&self.value.to_lowercase()),
             "=" | "==" => order == Some(Ordering::Equal),
@@ -86,8 +82,48 @@ impl Condition {
         }
     }
 
-    pub(crate) fn name(&self) -> &str {
-        &self.name
+    /// How a record's value stands to the condition's, if they are of one kind.
+    fn order(&self, actual: &str) -> Option<Ordering> {
+        match (Value::of(actual), Value::of(&self.value)) {
+            (left, right) if std::mem::discriminant(&left) == std::mem::discriminant(&right) => {
+                left.partial_cmp(&right)
+            }
+            // A date against a year.
+            (Value::Text(date), Value::Number(_)) if date.starts_with(char::is_numeric) => Some(date.cmp(&self.value)),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a condition has met a record that it says something about. If not, it is probably mistyped.
+pub(super) struct Relevance<'a> {
+    condition: &'a Condition,
+    /// The first value that a record had.
+    example: Option<String>,
+    has_applied: bool,
+}
+
+impl<'a> Relevance<'a> {
+    pub fn new(condition: &'a Condition) -> Relevance<'a> {
+        Relevance { condition, example: None, has_applied: false }
+    }
+
+    pub fn meet(&mut self, found: &Found) {
+        let test = self.condition;
+        for actual in Colour::BOTH.into_iter().filter_map(|side| property(found, &test.name, side)) {
+            self.has_applied |= test.operator == "~" || test.value.is_empty() || test.order(&actual).is_some();
+            self.example.get_or_insert(actual);
+        }
+    }
+
+    pub fn doubt(&self) -> Option<String> {
+        let Condition { name, value, .. } = self.condition;
+        (!self.has_applied).then(|| match &self.example {
+            None => format!("no record has the property `{name}`"),
+            Some(example) => {
+                format!("{} cannot be compared with any record's `{name}`, such as {}", quote(value), quote(example))
+            }
+        })
     }
 }
 
@@ -95,13 +131,27 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Condition> {
-        let parts = text.find(['=', '!', '<', '>', '~']).map(|at| text.split_at(at)).and_then(|(name, rest)| {
+        let parts = text.find(SIGNS).map(|at| text.split_at(at)).and_then(|(name, rest)| {
             let operator =
                 ["!=", "<=", ">=", "==", "=", "<", ">", "~"].into_iter().find(|sign| rest.starts_with(sign))?;
             Some(Condition { name: name.trim().into(), operator, value: rest[operator.len()..].trim().into() })
         });
         let wrong =
             || format!("{} is not a property, one of = != < <= > >= ~, and a value, as in `rank>=5d`", quote(text));
-        parts.filter(|condition| !condition.name.is_empty()).ok_or_else(|| Error::new(wrong()))
+        let condition = parts.filter(|condition| !condition.name.is_empty()).ok_or_else(|| Error::new(wrong()))?;
+        let Condition { operator, value, .. } = &condition;
+        let (extra, _) = value.split_at(value.len() - value.trim_start_matches(SIGNS).len());
+        let pointed = value.replace(',', ".");
+        match *operator {
+            _ if !extra.is_empty() => {
+                Err(Error::new(format!("there is no operator `{operator}{extra}`; use one of = != < <= > >= ~")))
+            }
+            "~" => Ok(condition),
+            _ if pointed != *value && pointed.parse::<f64>().is_ok() => {
+                Err(Error::new(format!("write one number, with a decimal point and not a comma: {pointed}")))
+            }
+            "<" | "<=" | ">" | ">=" if value.is_empty() => Err(Error::new(wrong())),
+            _ => Ok(condition),
+        }
     }
 }

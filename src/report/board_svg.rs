@@ -74,11 +74,6 @@ pub(super) fn heat_map(game: &Game, start: &Position, moves: &[FirstMove], subti
     Some(svg([left, top - 54.0, wide, height + 54.0], title, &body))
 }
 
-/// Whether moves are written as column numbers.
-pub(super) fn by_column(game: &Game) -> bool {
-    game.description().rules.iter().any(|rule| rule.by_column)
-}
-
 struct Drawing<'a> {
     game: &'a Game,
     board: &'a Board,
@@ -193,8 +188,9 @@ impl Drawing<'_> {
                 .collect();
         };
         let below = if self.board.tiling() == Tiling::Hexagons { (0.52, 0.92) } else { (0.0, 0.9) };
-        let name =
-            |column: usize| if by_column(self.game) { (column + 1).to_string() } else { grid.column_label(column) };
+        let name = |column: usize| {
+            if self.game.numbers_columns() { (column + 1).to_string() } else { grid.column_label(column) }
+        };
         let lowest: BTreeMap<usize, Cell> = cells().map(|cell| (self.board.column_and_row(cell).0, cell)).collect();
         let columns = lowest.into_iter().map(|(column, cell)| text(cell, below, &name(column)));
         let rows =

@@ -24,7 +24,7 @@ pub(crate) fn comparison_text(comparison: &Comparison, format: Format) -> String
                 .iter()
                 .enumerate()
                 .map(|(index, label)| [vec![label.clone()], place(comparison, index).into()].concat());
-            let places = [row(["variant", "rank", "from_best", "from_previous"])].into_iter().chain(places);
+            let places = [row(["variant", "rank", "to_best", "to_prior"])].into_iter().chain(places);
             render(&places.zip(figures).map(|(place, figures)| [place, figures].concat()).collect(), format)
         }
         Format::Table | Format::Markdown => {

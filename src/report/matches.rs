@@ -13,11 +13,11 @@ pub(crate) fn match_text(report: &MatchReport, format: Format) -> String {
 /// For spreadsheets: a row of plain numbers for each pair.
 pub(crate) fn match_rows(report: &MatchReport) -> Table {
     let counts = ["player", "opponent", "wins", "losses", "draws", "unfinished", "distinct_games"].map(String::from);
-    let figures =
-        ["win_share", "elo", "moves", "turns"].map(|name| ["", "_low", "_high"].map(|end| format!("{name}{end}")));
+    let figures = ["win_share", "elo", "length.moves", "length.turns"]
+        .map(|name| ["", ".low", ".high"].map(|end| format!("{name}{end}")));
     let mut table = Table::new(counts.into_iter().chain(figures.into_iter().flatten()));
     for pair in &report.pairings {
-        let names = pair.players.map(|player| label(report, player));
+        let names = pair.indices.map(|player| label(report, player));
         let counts =
             [pair.wins[0], pair.wins[1], pair.draws, pair.unfinished, pair.distinct_games].map(|n| n.to_string());
         let figures = [pair.win_share, pair.elo, pair.length.moves, pair.length.turns].into_iter().flat_map(|figure| {
@@ -61,7 +61,7 @@ fn summary(report: &MatchReport) -> Table {
 fn pairs(report: &MatchReport) -> Table {
     let mut table = Table::new(["player", "opponent", "won-lost-drawn", "Elo difference", "length in moves"]);
     for pair in &report.pairings {
-        let [player, opponent] = pair.players.map(|player| label(report, player));
+        let [player, opponent] = pair.indices.map(|player| label(report, player));
         let results = format!("{}-{}-{}", pair.wins[0], pair.wins[1], pair.draws);
         table.row([player, opponent, results, elo(pair.elo), length(pair.length.moves)]);
     }

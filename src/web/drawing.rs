@@ -56,7 +56,7 @@ fn band(board: &Board, side: &CellSet) -> Option<[Point; 4]> {
 
 /// Coordinates around a grid, or each cell's name beside it.
 fn labels(game: &Game, gap: f64) -> Vec<Value> {
-    let (board, by_column) = (game.board(), game.description().rules.iter().all(|rule| rule.by_column));
+    let (board, by_column) = (game.board(), game.numbers_columns());
     let label = |text: &str, (x, y): Point, (right, down): Point| json!({ "text": text, "at": [x + right, y + down] });
     let Some(grid) = board.grid() else {
         let beside = |cell: Cell| {

@@ -3,10 +3,11 @@
 pub(super) mod tables;
 
 use super::Console;
-use super::records::{EngineOptions, RecordOptions, refuse_endings, warn};
+use super::records::{EngineOptions, RecordOptions, warn};
+use super::spare::{spare_games, spare_inputs};
 use crate::engine::Game;
 use crate::lab::entropy::{Answers, EnginePredictor, Predictor, Questionnaire, Study, decode, predictor};
-use crate::records::{Rulebook, Saver};
+use crate::records::{Replay, Rulebook, Saver, Subject};
 use crate::{Error, Result, files, limits};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -70,7 +71,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
             return Err(console.misuse(Error::new("--ranks writes the ranks of one predictor, and several are given")));
         }
         options.records.protect_from(path)?;
-        refuse_endings(path, &["sgf", "toml"])?;
+        spare_inputs("--ranks", path)?;
         files::check_writable(path)?;
     }
     let mut study = Study::new(predictors(rulebook.game(), &specs, &options.engines)?);
@@ -110,7 +111,7 @@ fn decode_ranks(
     console: &Console,
 ) -> Result<()> {
     options.records.protect_from(output)?;
-    refuse_endings(output, &["toml"])?;
+    spare_games("--decode", output)?;
     if specs.len() > 1 {
         return Err(console.misuse(Error::new("--decode takes the one predictor that made the ranks")));
     }
@@ -121,11 +122,12 @@ fn decode_ranks(
         let spec = specs.first().map_or(if written.starts_with("gtp:") { "gtp" } else { written }, String::as_str);
         Ok(predictors(rulebook.game(), &[spec.into()], &options.engines)?.remove(0))
     };
-    let mut games = 0;
+    let (mut games, mut subject) = (0, Subject::default());
     for path in &options.records.records {
         let ranks = File::open(path).map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
-        let take = |replay| {
+        let take = |replay: Replay| {
             games += 1;
+            subject.add(replay.game());
             saver.add(&replay)
         };
         console
@@ -133,7 +135,7 @@ fn decode_ranks(
             .map_err(|error| error.at(path.display()))?;
     }
     saver.finish()?;
-    tables::show_decoded(games, console)
+    tables::show_decoded(&subject, games, console)
 }
 
 fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &Console) -> Result<()> {
@@ -143,6 +145,7 @@ fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &C
     }
     let path = specs[0]
         .strip_prefix("guesses:file=")
+        .map(crate::players::unquoted)
         .ok_or_else(|| Error::new("write the predictor as `guesses:file=CSV`"))?;
     let answers = Answers::from_bytes(&files::read_limited(Path::new(path), limits::ANSWERS_BYTES)?)
         .map_err(|error| error.at(path))?;
@@ -150,7 +153,7 @@ fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &C
     (questionnaire.bands, questionnaire.min_guesses) = (options.bands.clone(), options.min_guesses.unwrap_or(0));
     let report = console
         .with_progress("marking", |progress| questionnaire.run(rulebook, &options.records.archive(), progress))?;
-    warn(console, &report.problems, &[]);
+    warn(console, &report.problems, &report.warnings);
     if !report.left_out.is_empty() {
         console.note(&format!(
             "left out, with fewer than {} guesses: {}",

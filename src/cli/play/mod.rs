@@ -5,11 +5,12 @@ mod sitting;
 
 use super::Console;
 use super::common::Setup;
-use crate::players::{check_self_contained, opponents, player, split_players};
-use crate::records::Replay;
+use super::spare::spare_games;
+use crate::players::{check_self_contained, level, player, split_players};
+use crate::records::{self, HUMAN, Record, Replay, Saver};
 use crate::report::Format;
-use crate::{Error, Game, Result, files, limits};
-use sitting::{HUMAN, Seated, Sitting};
+use crate::{Error, Game, Result, Seat, files, limits};
+use sitting::{Seated, Sitting};
 use std::path::{Path, PathBuf};
 
 /// Play a game in the terminal, or watch one
@@ -22,13 +23,13 @@ pub(super) struct Options {
     /// A game file, or the name of a bundled game
     #[arg(required_unless_present = "resume")]
     game: Option<String>,
-    /// Who has the first and the second seat: `human` or any player [default: a human, then the computer]
+    /// Who has the first and the second seat: `human`, `easy`, `medium`, `hard` or a player [default: human,medium]
     #[arg(long, value_name = "A,B")]
     players: Option<String>,
     /// Keep the game in this file after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Go on with a saved game
+    /// Go on with a saved game, and go on saving it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
     resume: Option<PathBuf>,
     /// Seconds to pause after a computer's move, when nobody human plays [default: 0.5 on a terminal]
@@ -50,44 +51,85 @@ impl Options {
         let source = self.setup.source(name)?;
         self.setup.open(&source)?;
         let (game, start) = Setup { moves: None, ..self.setup.clone() }.open(&source)?;
-        let mut position = start.clone();
-        let steps = self.setup.moves.iter().flat_map(|moves| moves.split_whitespace()).map(|text| {
-            let step = game.parse_step(&position, text)?;
-            game.apply(&mut position, &step).map(|()| step)
-        });
-        Replay::new(&game, &start, steps.collect::<Result<_>>()?)
+        let steps = game.follow(&mut start.clone(), self.setup.moves.as_deref().unwrap_or_default())?;
+        Replay::new(&game, &start, steps)
     }
 
     fn resume(&self, path: &Path) -> Result<Replay> {
         let bytes = files::read_limited(path, limits::RECORD_BYTES as u64)?;
-        let named =
-            crate::records::read(bytes.as_slice()).next().and_then(|record| Some(record.ok()?.game()?.to_owned()));
-        let source = self.game.clone().or(named).map(|game| self.setup.source(&game)).transpose()?;
+        let record = records::read(bytes.as_slice()).next().and_then(Result::ok);
+        let ask = |why: String| {
+            let help = format!("name the game too, as in `gamelab play GAME --resume {}`", path.display());
+            Error::new(why).at(path.display()).help(help)
+        };
+        let source = match (&self.game, record.as_ref().map(Record::game)) {
+            (Some(game), _) => Some(self.setup.source(game)?),
+            (None, Some(Some(game))) => {
+                let source = self.setup.source(&records::game_beside(path, game));
+                Some(source.map_err(|error| ask(records::cause_of(&error)))?)
+            }
+            (None, Some(None)) => return Err(ask("the record does not say which game file has its rules".into())),
+            (None, None) => None,
+        };
         Replay::from_bytes(&bytes, source.as_ref()).map_err(|error| error.at(path.display()))
     }
 
-    fn seats(&self, replay: &Replay) -> Result<[Seated; 2]> {
-        let game = replay.game();
-        let saved = |key: &str| replay.properties.iter().find(|(name, _)| name == key).map(|(_, spec)| spec.as_str());
-        // A file may hold people's names here, and must not be able to start a program.
-        let usable = |spec: &&str| *spec == HUMAN || check_self_contained(game, spec).is_ok();
-        let [usual, ..] = opponents(game);
+    fn seats(&self, replay: &Replay, console: &Console) -> Result<[Seated; 2]> {
         let specs = match self.players.as_deref().map(split_players).transpose()?.as_deref() {
-            None => {
-                [("first", HUMAN), ("second", &usual.spec)].map(|(key, spec)| saved(key).filter(usable).unwrap_or(spec))
-            }
+            None => Seat::BOTH.map(|seat| saved_player(replay, seat, console)),
             Some(&[both]) => [both, both],
             Some(&[first, second]) => [first, second],
             Some(more) => {
                 return Err(Error::new(format!("--players names {} players, but a game has two seats", more.len())));
             }
         };
-        Ok([seat(game, specs[0])?, seat(game, specs[1])?])
+        Ok([seat(replay.game(), specs[0])?, seat(replay.game(), specs[1])?])
+    }
+
+    /// The file that is written after every move, if there is one.
+    fn keep(&self, replay: &Replay, console: &Console) -> Result<Option<&Path>> {
+        // A sitting cannot save stones that were set up in the course of a game.
+        let is_plain = (1..=replay.steps().len()).all(|steps| replay.restart_at(steps).is_none());
+        let own = self.resume.as_deref().filter(|path| is_plain && records::holds_one_saved_game(path));
+        let Some(path) = &self.save else {
+            let own = own.filter(|path| files::check_writable(path).is_ok());
+            if let Some(path) = self.resume.as_ref().filter(|_| own.is_none()) {
+                console.warn(&format!("{} is left as it is; add --save FILE to keep the new moves", path.display()));
+            }
+            return Ok(own);
+        };
+        if own.is_none_or(|own| own.canonicalize().ok() != path.canonicalize().ok()) {
+            spare_games("--save", path)?;
+            Saver::new(path, replay.game())?;
+        }
+        Ok(Some(path))
     }
 }
 
+/// Whom a record has in a seat, or else a person first and the computer second.
+fn saved_player<'a>(replay: &'a Replay, seat: Seat, console: &Console) -> &'a str {
+    let (key, usual) = [("first", HUMAN), ("second", "medium")][seat.index()];
+    let colour = ["black", "white"][replay.end().colour(seat).index()];
+    let saved = [key, colour].into_iter().find_map(|key| replay.properties.iter().find(|(name, _)| name == key));
+    let Some((_, spec)) = saved else { return usual };
+    // A file may hold people's names here, and must not be able to start a program.
+    if spec == HUMAN || check_self_contained(replay.game(), spec).is_ok() {
+        return spec;
+    }
+    let spec = records::quote(spec);
+    console.warn(&format!(
+        "the {key} player, {spec}, is not taken from a file, so `{usual}` plays; --players names another"
+    ));
+    usual
+}
+
 fn seat(game: &Game, spec: &str) -> Result<Seated> {
-    if spec.eq_ignore_ascii_case(HUMAN) { Ok(None) } else { player(game, spec).map(Some) }
+    if spec.eq_ignore_ascii_case(HUMAN) {
+        return Ok(None);
+    }
+    let is_strategy = game.strategies().iter().any(|strategy| strategy == spec);
+    let level = level(game, spec).filter(|_| !is_strategy);
+    player(game, level.as_ref().map_or(spec, |opponent| &opponent.spec)).map(Some)
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
@@ -96,15 +138,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         Some(path) => options.resume(path)?,
         None => options.begin(options.game.as_deref().unwrap_or_default())?,
     };
-    let mut sitting = Sitting::new(&replay, options.seats(&replay)?, options.setup.max_moves, console)?;
+    let mut sitting = Sitting::new(&replay, options.seats(&replay, console)?, options.setup.max_moves, console)?;
+    let keep = options.keep(&replay, console)?;
     if let Some(path) = &options.save {
-        let resumed =
-            options.resume.as_ref().is_some_and(|resumed| resumed.canonicalize().ok() == path.canonicalize().ok());
-        if path.is_file() && !resumed {
-            let error = Error::new(format!("{} exists already", path.display()));
-            return Err(error.help("name another file, or go on with that game by adding --resume and the same name"));
-        }
         sitting.save(path)?;
     }
-    sitting.play(options.save.as_deref(), options.delay)
+    sitting.play(keep, options.delay)
 }

@@ -3,15 +3,13 @@
 use super::prompt::{Answer, Prompt};
 use crate::cli::Console;
 use crate::players::Player;
-use crate::records::Replay;
+use crate::records::{HUMAN, Replay, saved_text};
 use crate::report::{board_text, commentary};
 use crate::{Game, Move, Node, Position, Result, Rng, Seat, Step, files};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
-
-pub(super) const HUMAN: &str = "human";
 
 /// A computer player, or none for a person.
 pub(super) type Seated = Option<Arc<dyn Player>>;
@@ -22,6 +20,8 @@ pub(super) struct Sitting<'a> {
     /// Each step, with the position before it.
     history: Vec<(Position, Step)>,
     seats: [Seated; 2],
+    /// What a resumed record says besides its players and its result.
+    properties: Vec<(String, String)>,
     pub console: &'a Console,
 }
 
@@ -29,7 +29,9 @@ impl<'a> Sitting<'a> {
     pub fn new(replay: &Replay, seats: [Seated; 2], cap: Option<u32>, console: &'a Console) -> Result<Sitting<'a>> {
         let game = replay.game().with_move_cap(cap.unwrap_or(replay.game().move_cap()));
         let history = replay.positions().filter_map(|(before, step)| Some((before, step?.clone()))).collect();
-        Ok(Sitting { game, position: replay.end(), history, seats, console })
+        let mut properties = replay.properties.clone();
+        properties.retain(|(name, _)| !["black", "white", "result"].contains(&name.as_str()));
+        Ok(Sitting { game, position: replay.end(), history, seats, properties, console })
     }
 
     /// Prints words that may come from a game file, which must not steer the terminal.
@@ -54,11 +56,11 @@ impl<'a> Sitting<'a> {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let start = self.history.first().map_or(&self.position, |(before, _)| before);
-        let replay = Replay::new(&self.game, start, self.history.iter().map(|(_, step)| step.clone()).collect())?;
+        let mut replay = Replay::new(&self.game, start, self.history.iter().map(|(_, step)| step.clone()).collect())?;
+        replay.properties.clone_from(&self.properties);
         let replay =
             replay.with("first", &self.player_name(Seat::First)).with("second", &self.player_name(Seat::Second));
-        let is_sgf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf"));
-        files::write_atomic(path, if is_sgf { replay.to_sgf()? } else { replay.to_move_list() })
+        files::write_atomic(path, saved_text(&replay, path)?)
     }
 
     /// The random numbers for this step. Taking a move back, or resuming, does not change the dice.

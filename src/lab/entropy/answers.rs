@@ -34,6 +34,7 @@ struct Columns {
     record: usize,
     move_number: usize,
     guesses: Vec<usize>,
+    titled: Vec<bool>,
 }
 
 impl Columns {
@@ -50,7 +51,21 @@ impl Columns {
         guesses.sort_unstable();
         let guesses: Vec<usize> = guesses.into_iter().map(|(_, at)| at).collect();
         let (person, record, move_number) = (column(&PERSON)?, column(&RECORD)?, column(&MOVE)?);
-        (!guesses.is_empty()).then_some(Columns { person, strength: column(&STRENGTH), record, move_number, guesses })
+        let titled = row.iter().map(|title| !title.is_empty()).collect();
+        (!guesses.is_empty()).then_some(Columns {
+            person,
+            strength: column(&STRENGTH),
+            record,
+            move_number,
+            guesses,
+            titled,
+        })
+    }
+
+    /// A cell with no title that could be a guess. Those to the left, such as the rows' numbers, could not.
+    fn stray<'a>(&self, row: &'a [String]) -> Option<(&'a String, usize)> {
+        let mut cells = row.iter().zip(0..).skip(self.guesses[0]);
+        cells.find(|(cell, at)| !cell.is_empty() && self.titled.get(*at) != Some(&true))
     }
 }
 
@@ -87,10 +102,15 @@ impl Answers {
             Some((columns, rows.split_off(titles + 1)))
         });
         let needed = "name the columns person, strength, record, move, guess1, guess2, ...";
-        let (columns, rows) = table.ok_or_else(|| Error::new("no row holds the columns' titles").help(needed))?;
+        let (mut columns, rows) = table.ok_or_else(|| Error::new("no row holds the columns' titles").help(needed))?;
         let mut answers = Answers::default();
         let mut answered = BTreeMap::new();
-        for (line, row) in rows.iter().filter(|(_, row)| Columns::find(row).is_none() && !row[0].starts_with("# ")) {
+        for (line, row) in rows.iter().filter(|(_, row)| !row[0].starts_with("# ")) {
+            // Files that were joined have several rows of titles.
+            if let Some(next) = Columns::find(row) {
+                columns = next;
+                continue;
+            }
             let answer = answers.read_row(*line, row, &columns).map_err(|error| error.at(format!("line {line}")))?;
             if let Some(earlier) =
                 answered.insert((answer.person.clone(), answer.record.clone(), answer.move_number), line)
@@ -109,6 +129,11 @@ impl Answers {
     }
 
     fn read_row(&mut self, line: usize, row: &[String], columns: &Columns) -> Result<Answer> {
+        if let Some((cell, at)) = columns.stray(row) {
+            let error = Error::new(format!("{} is in column {}, which has no title", quote(cell), at + 1));
+            return Err(error
+                .help("title each guess's column guess1, guess2, ..., or part the guesses by spaces in one column"));
+        }
         let field = |column: usize| row.get(column).map_or("", String::as_str);
         let filled = |column: usize, title: &str| match field(column) {
             "" => Err(Error::new(format!("the {title} is missing"))),

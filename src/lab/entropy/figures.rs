@@ -38,7 +38,7 @@ pub struct Figures {
     /// The mean number of candidates.
     pub legal_moves: Option<f64>,
     /// n, the mean number of scored moves in a game.
-    pub length: Option<f64>,
+    pub mean_moves: Option<f64>,
     /// n times H: the logarithm of the number of games that this observer finds plausible.
     pub complexity: Option<f64>,
     /// The decimal logarithm of the number of ways to fill the largest board, a bound on the number of its positions.
@@ -67,8 +67,8 @@ pub struct Intervals {
     pub branching_factor: Option<Estimate>,
     /// Of [`Figures::legal_moves`].
     pub legal_moves: Option<Estimate>,
-    /// Of [`Figures::length`].
-    pub length: Option<Estimate>,
+    /// Of [`Figures::mean_moves`].
+    pub mean_moves: Option<Estimate>,
     /// Of [`Figures::complexity`].
     pub complexity: Option<Estimate>,
 }
@@ -114,7 +114,7 @@ impl Figures {
             mean_log_evidence: evidence.0,
             branching_factor: branching.0,
             legal_moves: legal_moves.0,
-            length: length.0,
+            mean_moves: length.0,
             complexity: complexity.0,
             log10_positions,
             intervals: Intervals {
@@ -126,7 +126,7 @@ impl Figures {
                 mean_log_evidence: within(evidence.1, f64::MIN, 0.0),
                 branching_factor: within(branching.1, 1.0, f64::MAX),
                 legal_moves: within(legal_moves.1, 1.0, f64::MAX),
-                length: within(length.1, 0.0, f64::MAX),
+                mean_moves: within(length.1, 0.0, f64::MAX),
                 complexity: within(complexity.1, 0.0, f64::MAX),
             },
         }

@@ -7,7 +7,9 @@ use super::walk::{Asked, each_move};
 use crate::engine::Move;
 use crate::lab::Estimate;
 use crate::lab::statistics::entropy;
-use crate::records::{Archive, Found, Problem, Replay, Rulebook, Strength, cause_of, compare_values, quote};
+use crate::records::{
+    Archive, Found, Problem, Replay, Rulebook, Strength, Subject, Survey, cause_of, compare_values, quote,
+};
 use crate::{Error, Progress, Result};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +31,8 @@ pub(crate) struct Questionnaire {
 /// What the answers show.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct GuessReport {
+    #[serde(flatten)]
+    subject: Subject,
     /// Everyone together.
     #[serde(flatten)]
     pub overall: GuessFigures,
@@ -38,6 +42,8 @@ pub(crate) struct GuessReport {
     pub left_out: Vec<String>,
     /// What was wrong in the records and the answers.
     pub problems: Vec<Problem>,
+    /// What makes the figures mean less than they seem to.
+    pub warnings: Vec<String>,
 }
 
 /// One group of people.
@@ -57,8 +63,8 @@ pub(crate) struct GuessFigures {
     pub moves: u64,
     /// The share of answers that were right at the first guess, the second, and so on to the fifth.
     pub by_guess: [f64; 5],
-    /// The share that five guesses missed.
-    pub missed: f64,
+    /// How many of them no guess found.
+    pub misses: u64,
     /// H, defined only if no answer missed.
     pub entropy: Option<f64>,
     /// The paper's estimate of H from five guesses.
@@ -99,11 +105,13 @@ impl Questionnaire {
         let bands = self.bands()?;
         let mut marked: BTreeMap<usize, Marked> = BTreeMap::new();
         let mut all_moves = Counts::default();
-        let mut problems = archive.each(
+        let mut met = BTreeSet::new();
+        let Survey { subject, mut problems, warnings } = archive.each(
             rulebook,
             progress,
             |found, replay| self.mark_game(found, replay),
-            |_, (counts, answers)| {
+            |found, (counts, answers)| {
+                met.extend(self.answers.rows.iter().map(|answer| &answer.record).filter(|name| names(name, found)));
                 all_moves.add(&counts);
                 let twice = answers.into_iter().find_map(|one| marked.insert(one.answer.line, one));
                 twice.map_or(Ok(()), |Marked { answer, .. }| {
@@ -118,7 +126,10 @@ impl Questionnaire {
             },
         )?;
         for answer in &self.answers.rows {
-            let missing = || vec![format!("no record {} has a move {}", quote(&answer.record), answer.move_number)];
+            let missing = || match met.contains(&answer.record) {
+                true => vec![format!("the record {} has no move {}", quote(&answer.record), answer.move_number)],
+                false => vec![format!("there is no record {} among those used", quote(&answer.record))],
+            };
             let faults = marked.get(&answer.line).map_or_else(missing, |one| one.faults.clone());
             problems.extend(
                 faults
@@ -157,10 +168,12 @@ impl Questionnaire {
         let overall = figures(None, &people, random);
         rows.push(overall.clone());
         Ok(GuessReport {
+            subject,
             overall,
             rows,
             left_out: left_out.into_iter().map(|(person, _)| person.into()).collect(),
             problems,
+            warnings,
         })
     }
 
@@ -262,7 +275,7 @@ fn figures(group: Option<String>, people: &[(&str, &[&Marked])], random_entropy:
         positions: proposed.len() as u64,
         moves: sample.total.moves(),
         by_guess: std::array::from_fn(|guess| shares.get(guess).copied().unwrap_or(0.0)),
-        missed: 1.0 - top5.0.unwrap_or(0.0),
+        misses: sample.total.misses,
         entropy: all_found.then(|| entropy(shares.iter().copied())),
         entropy_top5: entropy_top5.0.unwrap_or(0.0),
         top1: top1.0.unwrap_or(0.0),

@@ -113,7 +113,11 @@ pub fn predictor(game: &Game, spec: &str) -> Result<Arc<dyn Predictor>> {
                 Error::new("write the predictor as `patterns:model=FILE`")
                     .help("`gamelab train patterns` makes the file")
             };
-            let path = options.strip_prefix("model=").or(options.strip_prefix("file=")).ok_or_else(needed)?;
+            let path = options
+                .strip_prefix("model=")
+                .or(options.strip_prefix("file="))
+                .map(players::unquoted)
+                .ok_or_else(needed)?;
             let bytes = files::read_limited(Path::new(path), limits::PATTERNS_BYTES)?;
             Arc::new(Patterns::from_bytes(&bytes).map_err(|error| error.at(path))?.named(spec))
         }

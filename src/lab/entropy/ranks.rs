@@ -28,7 +28,7 @@ pub(super) fn write(replay: &Replay, mut words: Vec<Vec<String>>, predictor: &st
     let values =
         [predictor.into(), version, seed.to_string(), stream.to_string(), format!("{:016x}", replay.fingerprint())];
     let headed = HEADINGS.iter().zip(values).fold(replay.clone(), |replay, (name, value)| replay.with(name, &value));
-    headed.list(Notation::Ranks, words)
+    headed.list(Notation::Ranks, replay.game().source().name(), words)
 }
 
 /// Turns ranks back into their games, and hands each to `take`.

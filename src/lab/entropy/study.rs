@@ -6,7 +6,7 @@ use super::walk::{each_move, predict};
 use super::{Figures, Predictor, ranks};
 use crate::board::Colour;
 use crate::engine::Rng;
-use crate::records::{Archive, Found, Problem, Replay, Rulebook, compare_values, property};
+use crate::records::{Archive, Found, Problem, Replay, Rulebook, Subject, Survey, compare_values, property};
 use crate::{Error, Progress, Result, limits};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -36,6 +36,9 @@ pub struct Study {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
+    #[serde(flatten)]
+    subject: Subject,
+    seed: u64,
     /// The first predictor on all the games.
     #[serde(flatten)]
     pub overall: Figures,
@@ -118,8 +121,8 @@ impl Totals {
         Ok(())
     }
 
-    fn report(self, study: &Study, problems: Vec<Problem>) -> Report {
-        let mut warnings = Vec::new();
+    fn report(self, study: &Study, survey: Survey) -> Report {
+        let Survey { subject, problems, mut warnings } = survey;
         for (predictor, games) in study.predictors.iter().zip(self.seen).filter(|(_, games)| *games > 0) {
             warnings.push(format!("`{}` was trained on {games} of these games, which flatters it", predictor.name()));
         }
@@ -136,6 +139,12 @@ impl Totals {
                 rows.push(Figures::new(predictor.name(), value.cloned(), &group.samples[index], group.log10_positions));
             }
         }
+        for row in rows.iter().filter(|row| row.group.is_none() && row.misses > 0) {
+            let Figures { predictor, misses, moves, .. } = row;
+            warnings.push(format!(
+                "`{predictor}` did not list {misses} of the {moves} moves played, so its H, mean rank and n × H are undefined"
+            ));
+        }
         // Miller and Madow's first term, with s for the number of ranks that can occur.
         let bias =
             |row: &Figures| row.entropy.and(row.branching_factor).map_or(0.0, |s| (s - 1.0) / (2.0 * row.moves as f64));
@@ -149,7 +158,7 @@ impl Totals {
             ));
         }
         let ranks = study.keep_ranks.then(|| self.ranks.join("\n"));
-        Report { overall: rows[groups.len() - 1].clone(), rows, problems, warnings, ranks }
+        Report { subject, seed: study.seed, overall: rows[groups.len() - 1].clone(), rows, problems, warnings, ranks }
     }
 }
 
@@ -166,14 +175,14 @@ impl Study {
         }
         let mut totals = Totals::new(self);
         let score = |found: &Found, replay: &Replay| self.score(found.index, found.sides, replay, progress);
-        let problems = archive.each(rulebook, progress, score, |found, scored| {
+        let survey = archive.each(rulebook, progress, score, |found, scored| {
             if let Some(name) = &self.group_by {
                 totals.add_to_groups(name, found, &scored)?;
             }
             totals.add(scored, found.sides);
             Ok(())
         })?;
-        Ok(totals.report(self, problems))
+        Ok(totals.report(self, survey))
     }
 
     /// Scores games that are at hand, each with its index and the sides that count.
@@ -182,7 +191,7 @@ impl Study {
             games.par_iter().map(|(index, sides, replay)| Ok((self.score(*index, *sides, replay, progress)?, *sides)));
         let mut totals = Totals::new(self);
         scored.collect::<Result<Vec<_>>>()?.into_iter().for_each(|(scored, sides)| totals.add(scored, sides));
-        Ok(totals.report(self, Vec::new()))
+        Ok(totals.report(self, Survey::default()))
     }
 
     fn score(&self, index: usize, sides: [bool; 2], replay: &Replay, progress: &Progress) -> Result<Scored> {

@@ -58,6 +58,10 @@ pub(super) fn odu(game: &Game, options: &Options) -> Result<Arc<dyn Player>> {
     build(game, options, heaps(game, options, least)?, rule)
 }
 
+pub(super) fn fits(game: &Game) -> bool {
+    Heaps::new(game, None).is_ok()
+}
+
 fn heaps(game: &Game, options: &Options, least: Option<u8>) -> Result<Heaps> {
     Heaps::new(game, least).map_err(|error| options.error(error.to_string()).help("`mcts` plays any game"))
 }

@@ -2,7 +2,7 @@
 
 use super::network::Network;
 use crate::engine::Game;
-use crate::language::decode;
+use crate::language::{Setting, decode};
 use crate::{Error, Result, files, limits};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ pub(crate) struct Model {
     format: String,
     version: u64,
     game: String,
-    params: BTreeMap<String, String>,
+    params: BTreeMap<String, Setting>,
     /// Pits on one side.
     pits: usize,
     /// The fewest seeds that make an odù.
@@ -28,7 +28,7 @@ pub(crate) struct Model {
 impl Model {
     pub(super) fn new(game: &Game, odu: u8, prototypes: Network) -> Model {
         let params =
-            game.parameters().iter().map(|parameter| (parameter.name.clone(), parameter.value.to_string())).collect();
+            game.parameters().iter().map(|parameter| (parameter.name.clone(), parameter.value.clone())).collect();
         let pits = (game.board().slots() / 2).saturating_sub(1);
         Model { format: FORMAT.into(), version: VERSION, game: game.name().into(), params, pits, odu, prototypes }
     }
@@ -63,7 +63,8 @@ impl Model {
         // A game may gain a parameter after a model is trained. Left unset, it changes nothing.
         let is_set = |name: &String| game.source().settings().iter().any(|(set, _)| set == name);
         own.params.retain(|name, _| model.params.contains_key(name) || is_set(name));
-        if model != own {
+        // As text, since a tool that rewrites JSON may turn 7.0 into 7.
+        if model.title() != own.title() || model.pits != own.pits {
             return Err(refuse(format!("was trained on {}, and this game is {}", model.title(), own.title())));
         }
         Ok(model)
@@ -71,7 +72,7 @@ impl Model {
 
     fn title(&self) -> String {
         let mut details: Vec<String> = self.params.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        if self.params.get("pits") != Some(&self.pits.to_string()) {
+        if self.params.get("pits") != Some(&Setting::Whole(self.pits as i64)) {
             details.push(format!("{} pits a side", self.pits));
         }
         format!("{} ({})", self.game, details.join(", "))

@@ -4,13 +4,17 @@ use super::Stop;
 use super::findings::{Choice, Findings, Known};
 use super::payoff::{ENDLESS, Range, Scale};
 use crate::engine::{Game, Node, Position, Seat, Step};
+use crate::language::Setting;
 use crate::language::tree::UNIT;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// What has been proved of a position. Values and margins are the first seat's, whoever is to move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Solution {
+    name: String,
+    params: BTreeMap<String, Setting>,
     /// The expected result under best play, from -1 to 1, if it is proved.
     pub value: Option<f64>,
     /// The expected lead in score under best play, if the game has a score and the lead is proved.
@@ -53,16 +57,20 @@ pub struct Bounds {
 #[non_exhaustive]
 pub struct MoveValue {
     /// `first`, `second` or `chance`.
-    pub by: &'static str,
+    pub seat: &'static str,
     /// Its name.
     #[serde(rename = "move")]
     pub name: String,
     /// Its chance, or its share of the equilibrium.
     pub probability: Option<f64>,
-    /// The value after it; for an announcement, against the other seat's mixture.
-    pub value: Bounds,
-    /// The margin after it, in a scored game.
-    pub margin: Option<Bounds>,
+    /// The value after it, if that is proved; for an announcement, against the other seat's mixture.
+    pub value: Option<f64>,
+    /// The margin after it, if the game has a score and the lead is proved.
+    pub margin: Option<f64>,
+    /// The limits proved for the value.
+    pub value_bounds: Bounds,
+    /// The limits proved for the margin, in a scored game.
+    pub margin_bounds: Option<Bounds>,
 }
 
 /// Each seat's mixture of announcements.
@@ -122,13 +130,15 @@ impl Solution {
         };
 
         let mut moves = Vec::new();
-        let mut add = |by, name, probability: Option<f64>, known: &Known| {
-            moves.push(MoveValue { by, name, probability, value: Bounds::of(known.value), margin: margin(known) });
+        let mut add = |seat, name, probability: Option<f64>, known: &Known| {
+            let (value_bounds, margin_bounds) = (Bounds::of(known.value), margin(known));
+            let (value, margin) = (value_bounds.exact(), margin_bounds.and_then(|bounds| bounds.exact()));
+            moves.push(MoveValue { seat, name, probability, value, margin, value_bounds, margin_bounds });
         };
-        for (by, choices) in ["first", "second"].into_iter().zip(&findings.choices) {
+        for (seat, choices) in ["first", "second"].into_iter().zip(&findings.choices) {
             choices
                 .iter()
-                .for_each(|choice| add(by, name(choice), is_mixed.then(|| rounded(choice.share)), &choice.known));
+                .for_each(|choice| add(seat, name(choice), is_mixed.then(|| rounded(choice.share)), &choice.known));
         }
         for (index, known) in findings.outcomes.iter().enumerate() {
             add(
@@ -156,6 +166,8 @@ impl Solution {
         });
 
         Solution {
+            name: game.name().into(),
+            params: game.parameters().iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
             value,
             margin: exact_margin,
             best: value.map(|_| named(0, Some(true))),

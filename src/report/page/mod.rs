@@ -1,6 +1,6 @@
 //! The HTML report: one page that needs no other file.
 
-use super::board_svg::{by_column, film};
+use super::board_svg::film;
 use super::charts::{comparison_charts, evaluation_charts, sample_chances};
 use super::comparison::{all_figures, notes, order, overview};
 use super::markup::escape;
@@ -136,7 +136,9 @@ fn sample(game: &Game, start: &Position, evaluation: &Evaluation) -> Result<Stri
         let changed = |&cell: &Cell| game.contents(&position, cell) != game.contents(&frames[frames.len() - 1].0, cell);
         let marked = match step {
             // A column's top cell is not where the piece went.
-            _ if by_column(game) => game.board().cells().iter().filter(changed).collect(),
+            _ if game.description().rules.iter().any(|rule| rule.by_column) => {
+                game.board().cells().iter().filter(changed).collect()
+            }
             Step::Move(made) => made.cells().collect(),
             Step::Joint(announced) => announced.iter().flatten().flat_map(|made| made.cells()).collect(),
             Step::Chance(_) => frames[frames.len() - 1].1.clone(),

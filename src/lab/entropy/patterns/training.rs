@@ -10,7 +10,7 @@ use crate::engine::Rng;
 use crate::lab::entropy::per_game::PerGame;
 use crate::lab::entropy::walk::each_move;
 use crate::lab::entropy::{Figures, Study};
-use crate::records::{Archive, Found, Problem, Replay, Rulebook};
+use crate::records::{Archive, Found, Problem, Replay, Rulebook, Subject, Survey};
 use crate::{Error, Progress, Result, limits};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -48,6 +48,9 @@ impl Default for Training {
 /// What a model was trained on, and how it does on the rest.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct TrainingReport {
+    #[serde(flatten)]
+    subject: Subject,
+    seed: u64,
     /// How many games it learnt from.
     pub games: u64,
     /// How many moves.
@@ -89,7 +92,7 @@ impl Training {
         };
         let (mut examples, mut kept_back, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
         let (mut games, mut candidates) = (0, 0);
-        let problems = archive.each(rulebook, progress, gather, |found, (replay, more): (Replay, Vec<Example>)| {
+        let survey = archive.each(rulebook, progress, gather, |found, (replay, more): (Replay, Vec<Example>)| {
             let so_far = games + kept_back.len() + 1;
             if (kept_back.len() + 1) as f64 <= so_far as f64 * self.holdout + 1e-9 {
                 kept_back.push((found.index, found.sides, replay));
@@ -117,11 +120,21 @@ impl Training {
         let measured = (!kept_back.is_empty())
             .then(|| Study::new(vec![model.clone()]).run_on(&kept_back, progress))
             .transpose()?;
-        let (held_out, warnings) =
-            measured.map_or((None, Vec::new()), |report| (Some(report.overall), report.warnings));
+        let Survey { subject, problems, mut warnings } = survey;
+        warnings.extend(measured.iter().flat_map(|report| report.warnings.clone()));
+        let held_out = measured.map(|report| report.overall);
         Ok((
             model,
-            TrainingReport { games: games as u64, moves, symmetries: symmetries.len(), held_out, problems, warnings },
+            TrainingReport {
+                subject,
+                seed: self.seed,
+                games: games as u64,
+                moves,
+                symmetries: symmetries.len(),
+                held_out,
+                problems,
+                warnings,
+            },
         ))
     }
 
