@@ -50,7 +50,7 @@ def speed(binary: str, rounds: int) -> bool:
             our_rates, their_rates = [], []
             for seed in range(rounds):
                 found, seconds = gamelab(binary, "search", name, "--iterations", str(budget), "--seed", str(seed))
-                our_rates.append(found["simulations"] / (seconds - start_up))
+                our_rates.append(found["iterations"] / (seconds - start_up))
                 bot, began = openspiel_bot(game, budget, seed, solve=False), time.process_time()
                 root = bot.mcts_search(game.new_initial_state())
                 their_rates.append(root.explore_count / (time.process_time() - began))
@@ -71,7 +71,7 @@ def strength(binary: str, games: int, simulations: int) -> bool:
                 moves = " ".join(str(column + 1) for column in state.history())
                 seed = str(number * 100 + state.move_number())
                 search = ["search", "connect4", "--moves", moves, "--iterations", str(simulations), "--seed", seed]
-                state.apply_action(int(gamelab(binary, *search)[0]["best"]) - 1)
+                state.apply_action(int(gamelab(binary, *search)[0]["best"][0]) - 1)
             else:
                 state.apply_action(bot.step(state))
         points.append((state.returns()[seat] + 1) / 2)

@@ -91,7 +91,7 @@ fn new_writes_a_variant_and_never_overwrites() {
     assert_eq!(gamelab(&["new", "jeux é/child", "--from", "小.toml"]).status, 0);
     assert_eq!(
         gamelab(&["perft", "jeux é/child.toml", "--depth", "1", "--format", "csv"]).stdout,
-        "depth,sequences\n1,9\n"
+        "depth,counts\n1,9\n"
     );
     assert!(gamelab(&["new", "小.toml"]).stderr.contains("already exists"));
     assert!(gamelab(&["new", "missing/a.toml"]).stderr.contains("cannot write missing/a.toml"));

@@ -1,7 +1,7 @@
 //! `gamelab compare`.
 
 use crate::metrics::evaluate;
-use crate::support::{error, game, json, run};
+use crate::support::{error, game, json, misuse, run};
 use gamelab::lab::Comparison;
 use serde_json::json;
 
@@ -70,8 +70,8 @@ fn bad_sweeps_and_figures_are_explained() {
     for (options, message) in [
         ("--sweep sise=3,4", "there is no parameter called `sise`\n  help: did you mean `size`?"),
         ("--set sise=3", "there is no parameter called `sise`"),
-        ("--sweep size", "`size` is not a sweep"),
-        ("--sweep size=3,,4", "`size=3,,4` is not a sweep"),
+        ("--sweep size=5,5,6,5", "the sweep of `size` has the value 5 twice\n  help: commas part the values"),
+        ("--sweep size=3,4,3.0", "has the value 3.0 twice"),
         ("--sweep size=3,4 --set size=5", "the parameter `size` is given twice"),
         (
             "--rollouts 0 --players random --games 2 --by intrest",
@@ -81,5 +81,8 @@ fn bad_sweeps_and_figures_are_explained() {
     ] {
         let said = error(&words(&format!("compare tictactoe hex {options}")));
         assert!(said.contains(message), "{said}");
+    }
+    for sweep in ["size", "size=3,,4"] {
+        assert!(misuse(&["compare", "hex", "--sweep", sweep]).contains(&format!("`{sweep}` is not a sweep")));
     }
 }

@@ -29,7 +29,7 @@ impl Folder {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn run(&self, command: &str, status: i32) -> crate::support::Output {
+    pub fn run(&self, command: &str, status: i32) -> crate::support::Output {
         let words = shlex::split(command).unwrap();
         let output = run_in(self.0.path(), &words.iter().map(String::as_str).collect::<Vec<_>>());
         assert_eq!(output.status, status, "{command}\n{}", output.stderr);
@@ -98,7 +98,7 @@ fn the_figures_follow_their_definitions() {
         ("mean_rank", 2.25),
         ("branching_factor", s),
         ("legal_moves", 8.5),
-        ("length", 2.0),
+        ("mean_moves", 2.0),
         ("complexity", 2.0 * entropy(&[0.75, 0.25])),
         ("log10_positions", 19683_f64.log10()),
     ];
@@ -135,7 +135,7 @@ fn ranks_decode_into_the_same_games() {
     for (name, settings, predictor) in cases {
         let folder = Folder::with(&[("games.txt", &random_games(name, settings, 8, 30))]);
         folder.json(&format!("entropy {name} games.txt --ranks ranks --predictor {predictor}"));
-        assert_eq!(folder.json(&format!("entropy {name} ranks --decode back.txt")), json!({"games": 8}));
+        assert_eq!(folder.json(&format!("entropy {name} ranks --decode back.txt"))["games"], 8);
         assert_eq!(folder.games(name, "back.txt"), folder.games(name, "games.txt"), "{name}");
     }
 }
@@ -165,8 +165,8 @@ fn a_bad_record_is_named_and_the_run_goes_on() {
     let report = folder.json("entropy go 棋譜");
     assert_eq!((&report["games"], &report["moves"]), (&json!(2), &json!(3)));
     let expected = json!([
-        {"file": "棋譜/a.sgf", "game": 1, "move": 3, "cause": "white moves out of turn"},
-        {"file": "棋譜/in/b.SGF", "game": null, "move": null, "cause": "there is no game in it"},
+        {"file": "棋譜/a.sgf", "game_number": 1, "move_number": 3, "cause": "white moves out of turn"},
+        {"file": "棋譜/in/b.SGF", "game_number": null, "move_number": null, "cause": "there is no game in it"},
     ]);
     assert_eq!(report["problems"], expected);
     assert!(folder.error("entropy go 棋譜/in").contains("no record could be used"));
@@ -194,6 +194,28 @@ fn records_are_chosen_and_grouped_by_their_properties() {
 }
 
 #[test]
+fn a_mistyped_condition_is_never_silent() {
+    let folder = Folder::with(&[("a.sgf", "(;SZ[5]KM[6,5]BR[3d]WR[2k];B[aa];W[bb])(;SZ[5]KM[7];B[aa])")]);
+    let command = |condition: &str| format!("entropy go a.sgf -p random --where '{condition}'");
+    assert_eq!(folder.json(&command("komi=6.5"))["moves"], 2);
+    assert_eq!(folder.json(&command("rank!=3d"))["warnings"], json!([]));
+    assert_eq!(folder.json(&command("rnak!=1d"))["warnings"], json!(["no record has the property `rnak`"]));
+    let unlike = |value: &str| format!("`{value}` cannot be compared with any record's `rank`, such as `3d`");
+    assert_eq!(folder.json(&command("rank!=5x"))["warnings"], json!([unlike("5x")]));
+    for value in ["5x", "1"] {
+        assert!(folder.error(&command(&format!("rank>={value}"))).contains(&unlike(value)));
+    }
+    for (condition, message) in [
+        ("rank=>1d", "no operator `=>`"),
+        ("rank<>1d", "no operator `<>`"),
+        ("komi=6,5", "not a comma: 6.5"),
+        ("rank>=", "and a value"),
+    ] {
+        assert!(folder.run(&command(condition), 2).stderr.contains(message), "{condition}");
+    }
+}
+
+#[test]
 fn threads_change_nothing() {
     let folder = Folder::with(&[("a.txt", &random_games("hex", "size=3", 80, 9))]);
     let report = |threads| folder.json(&format!("entropy hex a.txt -p mcts:iterations=5,random --threads {threads}"));
@@ -217,7 +239,12 @@ fn a_predictor_of_ones_own_may_list_few_moves_but_no_false_ones() {
         let study = Study::new(vec![Arc::new(Lists(order.into())), predictor(rulebook.game(), "random").unwrap()]);
         study.run(&rulebook, &Archive::new([folder.0.path()]), &Progress::default())
     };
-    let figures = run(&[1, 0]).unwrap().overall;
+    let report = run(&[1, 0]).unwrap();
+    assert_eq!(
+        report.warnings,
+        ["`lists` did not list 1 of the 2 moves played, so its H, mean rank and n × H are undefined"]
+    );
+    let figures = report.overall;
     assert_eq!((figures.misses, figures.entropy, figures.top1, figures.top5), (1, None, Some(0.0), Some(0.5)));
     for order in [[0, 0], [0, 9]] {
         assert!(run(&order).unwrap_err().to_string().contains("a.txt: move 1: the guesses of `lists` are not"));
@@ -318,6 +345,7 @@ fn version_1_of_models_and_ranks_still_reads() {
     // What the version that wrote the model gave. Any change of a feature's meaning moves it.
     let report = folder.json("entropy go a.sgf -p patterns:model=model.json");
     assert_near(&report["mean_log_evidence"], -2.003_972_496_941_532_5, 1e-12);
+    assert_eq!(folder.json("entropy go a.sgf -p patterns:model=(model.json)")["entropy"], report["entropy"]);
 }
 
 #[test]

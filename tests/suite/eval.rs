@@ -1,6 +1,6 @@
 //! `gamelab eval` as a user runs it.
 
-use crate::support::{error, json, run, run_in};
+use crate::support::{error, json, misuse, run, run_in};
 use serde_json::Value;
 
 fn words(line: &str) -> Vec<&str> {
@@ -103,13 +103,13 @@ fn bad_options_are_explained() {
         ("--weights skil=2", "there is no weight called `skil`\n  help: did you mean `skill`?"),
         ("--weights skill=-1", "the weight of skill must be from 0 to 1000, not -1"),
         ("--weights skill", "`skill` is not a weight\n  help: write weights as skill=3,fairness=0.5"),
-        (
-            "--report mine.toml",
-            "--report would write a page over mine.toml\n  help: give it a name such as report.html",
-        ),
     ] {
-        assert_eq!(error(&words(&format!("eval tictactoe {options}"))), format!("error: {message}\n"));
+        assert_eq!(misuse(&words(&format!("eval tictactoe {options}"))), format!("error: {message}\n"));
     }
+    assert_eq!(
+        error(&words("eval tictactoe --report mine.toml")),
+        "error: --report would write a page over mine.toml\n  help: give it a name such as report.html\n"
+    );
     assert!(error(&words("eval tictactoe --rollouts exact --rollout-players mcts")).contains("exact rollouts need"));
     assert!(error(&words("eval hex --set size=1 --moves a1")).contains("already over"));
     assert_eq!(run(&words("eval tictactoe --rollouts many")).status, 2);

@@ -25,6 +25,7 @@ fn answers_are_counted_as_in_the_papers_table() {
     let folder = folder(ANSWERS);
     let report = folder.json(&format!("{COMMAND} --min-guesses 5"));
     assert_eq!((&report["people"], &report["moves"], &report["left_out"]), (&json!(2), &json!(4), &json!(["Cy"])));
+    assert_eq!((&report["misses"], &report["warnings"]), (&json!(1), &json!([])));
     assert_eq!(report["by_guess"], json!([0.25, 0.5, 0.0, 0.0, 0.0]));
     assert_eq!((&report["distinct_moves"], &report["rows"][0]["distinct_moves"]), (&json!(4.0), &json!(2.5)));
     let s = report["branching_factor"].as_f64().unwrap();
@@ -64,15 +65,27 @@ fn files_read_as_spreadsheets_save_them() {
 }
 
 #[test]
+fn later_titles_and_a_path_in_parentheses_are_followed() {
+    let folder = folder(format!("{ANSWERS}guess2,guess1,person,record,move\na1,b2,Di,one,1"));
+    let report = folder.json("entropy go games --predictor guesses:file=(answers.csv)");
+    assert_eq!((&report["rows"][3]["group"], &report["rows"][3]["top1"]), (&json!("(none)"), &json!(1.0)));
+}
+
+#[test]
 fn bad_answers_are_named_by_line() {
     let error = |rows: &str| check_answers(format!("{ANSWERS}\n{rows}").as_bytes()).unwrap_err().to_string();
     assert_eq!(error("Di,1d,one,x,a1"), "line 8: the move `x` is not a move's number, from 1");
     assert_eq!(error("Ann,4d,one,1,a1"), "line 8: `Ann` answered this on line 2");
     assert_eq!(error("Ann,1k,one,2,a1"), "line 8: `Ann` is `1k` here and `4d` above");
+    assert!(error("Di,1d,one,1,a1,a2,a3,b2").starts_with("line 8: `b2` is in column 8, which has no title"));
+    let stray = check_answers(b"person,record,move,guesses,\nA,g,1,C3,E5").unwrap_err().to_string();
+    assert!(stray.starts_with("line 2: `E5` is in column 5"), "{stray}");
     assert!(check_answers(b"a,b\n1,2").unwrap_err().to_string().starts_with("no row holds the columns' titles"));
 
     let report = folder(format!("{ANSWERS}Di,1d,two,1,a1\nDi,1d,one,2,b2,a3")).json(COMMAND);
-    assert_eq!(report["problems"][0]["cause"], "line 7: no record `two` has a move 1");
+    assert_eq!(report["problems"][0]["cause"], "line 7: there is no record `two` among those used");
+    let late = folder(format!("{ANSWERS}Di,1d,one,9,a1")).json(COMMAND);
+    assert_eq!(late["problems"][0]["cause"], "line 7: the record `one` has no move 9");
     assert!(report["problems"][1]["cause"].as_str().unwrap().starts_with("line 8: guess 1 counts as wrong"));
     assert_eq!(report["moves"], 6);
 }

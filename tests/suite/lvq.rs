@@ -64,6 +64,8 @@ fn training_repeats_on_any_threads_beats_the_commoner_label_and_gives_a_player()
     let report = train("ayo", "--output one.json --threads 1");
     assert_eq!(report, train("ayo", "--output three.json --threads 3"));
     assert_eq!(fs::read(folder.path().join("one.json")).unwrap(), fs::read(folder.path().join("three.json")).unwrap());
+    let model: Value = serde_json::from_slice(&fs::read(folder.path().join("one.json")).unwrap()).unwrap();
+    assert_eq!(model["params"], serde_json::json!({"pits": 6, "seeds": 4}));
     let report: Value = serde_json::from_str(&report).unwrap();
     assert!(report["accuracy"]["mean"].as_f64() > report["commoner_label"]["mean"].as_f64(), "{report}");
     for name in ["oware", "kalah", "ayoayo"] {

@@ -36,7 +36,7 @@ fn proves_wins_losses_and_draws_and_then_stops() {
     for (game, moves, proved) in cases {
         let found = json(&["search", game, "--moves", moves, "--iterations", "10000000"]);
         assert_eq!(found["proved"], proved, "{game} {moves}");
-        assert!(found["simulations"].as_u64() < Some(300_000), "{found}");
+        assert!(found["iterations"].as_u64().unwrap() < 300_000, "{found}");
     }
 }
 
@@ -82,7 +82,7 @@ fn weighs_chance() {
     "#;
     std::fs::write(&path, text).unwrap();
     let found = json(&["search", path.to_str().unwrap(), "--moves", "?1", "--iterations", "100000"]);
-    assert_eq!((&found["best"], &found["proved"]), (&json!("b1"), &Value::Null));
+    assert_eq!((&found["best"], &found["proved"]), (&json!(["b1"]), &Value::Null));
     assert!((found["value"].as_f64().unwrap() - 2.0 / 3.0).abs() < 1e-6, "{found}");
 }
 

@@ -1,5 +1,6 @@
 //! `gamelab play`, through its real input.
 
+use crate::entropy::Folder;
 use crate::support::{error, json, run_in};
 use std::fs;
 use std::io::{Seek, Write};
@@ -102,6 +103,51 @@ fn a_saved_game_goes_on_as_if_it_had_not_stopped() {
     assert_eq!(fs::read(folder.path().join("saved")).unwrap(), saved);
     play("--resume saved --save saved", "undo\n");
     assert!(fs::read_to_string(folder.path().join("saved")).unwrap().ends_with("\na1 *\n"));
+}
+
+#[test]
+fn a_resumed_game_goes_on_being_saved_and_finds_its_game_beside_it() {
+    let folder = Folder::with(&[("碁/rules/mine.toml", "extends = 'tictactoe'")]);
+    let (top, inside) = (folder.0.path(), folder.0.path().join("碁"));
+    play_in(top, "碁/rules/mine.toml --players human --save 碁/s.moves", "a1\n");
+    play_in(&inside, "--resume s.moves", "b2\n");
+    play_in(top, "--resume 碁/s.moves", "c3\n");
+    assert_eq!(
+        folder.read("碁/s.moves"),
+        "gamelab moves 1\ngame: rules/mine.toml\nwritten_by: gamelab\nfirst: human\nsecond: human\na1 b2 c3 *\n"
+    );
+    fs::remove_file(inside.join("rules/mine.toml")).unwrap();
+    assert!(folder.error("play --resume 碁/s.moves").contains("gamelab play GAME --resume 碁/s.moves"));
+    play_in(top, "hex --set size=3 --players human --save s.sgf", "a1\n");
+    assert!(play_in(top, "hex --resume s.sgf", "b2\n").contains("black: human, white: human"));
+    assert_eq!(folder.games("hex", "s.sgf"), [["a1", "b2"]]);
+}
+
+#[test]
+fn resuming_spares_other_records_and_tells_what_it_changes() {
+    let record = "(;GM[1]SZ[5]PB[human]PW[Lee];B[cc];W[dd])";
+    let folder = Folder::with(&[("a.sgf", record), ("k.sgf", "(;SZ[5]KM[six];B[cc])")]);
+    play_in(folder.0.path(), "go --resume a.sgf --players human", "a1\n");
+    let warned = folder.run("play go --resume a.sgf", 0).stderr;
+    assert_in_order(
+        &warned,
+        &["the second player, `Lee`, is not taken from a file, so `medium` plays", "a.sgf is left as it is"],
+    );
+    assert!(folder.error("play go --resume a.sgf --save a.sgf").contains("exists already"));
+    assert_eq!(folder.read("a.sgf"), record);
+    assert!(folder.error("play --resume a.sgf").contains("gamelab play GAME --resume a.sgf"));
+    assert!(folder.error("play go --resume k.sgf").contains("`six` is not one that the game takes; --set komi=N"));
+    folder.run("play go --resume k.sgf --set komi=6 --players human", 0);
+
+    folder.json("match tictactoe --players random --games 2 --save two.moves");
+    let two = folder.read("two.moves");
+    play_in(folder.0.path(), "--resume two.moves --players human", "undo\n");
+    assert_eq!(folder.read("two.moves"), two);
+}
+
+#[test]
+fn a_level_is_a_player() {
+    assert!(play("hex --set size=3 --players human,easy", "").contains("white: mcts:iterations=100:seconds=1\n"));
 }
 
 #[test]

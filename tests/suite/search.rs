@@ -1,7 +1,7 @@
 //! `gamelab search`, and the players `alphabeta` and `minimax`.
 
 use crate::players::choice;
-use crate::support::{error, game, json, run, run_in};
+use crate::support::{error, game, json, misuse, run, run_in};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -140,6 +140,6 @@ fn bad_requests_are_refused() {
     assert!(!path.exists());
     assert!(error(&["search", "tictactoe", "--moves", "a1 b1 a2 b2 a3"]).contains("the game is over"));
     assert!(error(&["search", "synchex_lv1", "--depth", "2"]).contains("`mcts` plays simultaneous games"));
-    assert!(error(&["search", "hex", "--algorithm", "mcts", "--depth", "2"]).contains("--iterations"));
+    assert!(misuse(&["search", "hex", "--algorithm", "mcts", "--depth", "2"]).contains("--iterations"));
     assert_eq!(run(&["search", "hex", "--depth", "0"]).status, 2);
 }

@@ -169,7 +169,7 @@ fn every_move_has_its_minimax_value_and_no_budget_makes_a_bound_false() {
             let found = every
                 .moves
                 .iter()
-                .map(|one| (one.value.exact().unwrap(), one.margin.map_or(0.0, |margin| margin.exact().unwrap())));
+                .map(|one| (one.value.unwrap(), one.margin_bounds.map_or(0.0, |margin| margin.exact().unwrap())));
             assert_eq!(found.collect::<Vec<_>>(), truths, "{place}");
 
             let keeping = |keeps: &dyn Fn((f64, f64)) -> bool| -> Vec<String> {
@@ -189,7 +189,8 @@ fn every_move_has_its_minimax_value_and_no_budget_makes_a_bound_false() {
                 );
                 for (one, truth) in part.moves.iter().zip(&truths) {
                     assert!(
-                        holds(one.value, truth.0) && one.margin.is_none_or(|margin| holds(margin, truth.1)),
+                        holds(one.value_bounds, truth.0)
+                            && one.margin_bounds.is_none_or(|margin| holds(margin, truth.1)),
                         "{place}"
                     );
                 }
@@ -211,7 +212,7 @@ fn rules_about_repetition_give_the_value_of_a_search_of_every_line() {
         let truths = children(&game, &game.start()).into_iter().map(|next| minimax(&game, &next, &mut None));
         for (one, truth) in solve_within(&game, &game.start(), Scope::Every, |_| {}).moves.iter().zip(truths) {
             assert_eq!(
-                (one.value.exact(), one.margin.map_or(Some(0.0), |margin| margin.exact())),
+                (one.value, one.margin_bounds.map_or(Some(0.0), |margin| margin.exact())),
                 (Some(truth.0), Some(truth.1))
             );
         }

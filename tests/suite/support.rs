@@ -55,3 +55,10 @@ pub fn error(arguments: &[&str]) -> String {
     assert_eq!(output.status, 1, "{}{}", output.stdout, output.stderr);
     output.stderr
 }
+
+/// The error of a command that must be refused as wrong usage.
+pub fn misuse(arguments: &[&str]) -> String {
+    let output = run(arguments);
+    assert_eq!((output.status, output.stdout.as_str()), (2, ""), "{arguments:?}: {}", output.stderr);
+    output.stderr
+}
