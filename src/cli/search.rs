@@ -1,7 +1,8 @@
 //! `gamelab search`
 
 use super::Console;
-use super::common::GameOptions;
+use super::common::{GameOptions, about};
+use super::spare::spare_inputs;
 use crate::engine::{Game, Node, Position, Rng, Seat, Step};
 use crate::players::mcts::Mcts;
 use crate::players::search::{Algorithm, Bounds, Search};
@@ -18,8 +19,6 @@ use std::time::Duration;
   gamelab search tictactoe --moves \"b2 a1 a3 c1 b1\" --svg tree.svg
   gamelab search synchex_lv1 --iterations 20000")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// How to search [default: alphabeta; mcts with --iterations or in a simultaneous game]
     #[arg(long)]
     algorithm: Option<Method>,
@@ -42,6 +41,8 @@ pub(super) struct Options {
     /// Draw the tree, with the cut-offs that the textbook's alpha-beta makes
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -57,7 +58,8 @@ enum Method {
 }
 
 fn seconds(text: &str) -> std::result::Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=limits::THINKING_SECONDS).contains(seconds));
+    let seconds =
+        Some(super::usage::decimal(text)?).filter(|seconds| (0.001..=limits::THINKING_SECONDS).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or(format!("give a number from 0.001 to {}", limits::THINKING_SECONDS))
 }
 
@@ -67,25 +69,28 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         options.depth.is_some() || options.nodes.is_some() || options.evaluation.is_some() || options.svg.is_some();
     let sampled = options.iterations.is_some() || game.is_simultaneous() && !by_depth;
     let rng = &mut Rng::new(console.seed);
-    let found = match options.algorithm.unwrap_or(if sampled { Method::Mcts } else { Method::Alphabeta }) {
+    let mut found = match options.algorithm.unwrap_or(if sampled { Method::Mcts } else { Method::Alphabeta }) {
         Method::Mcts if by_depth => {
             let message = "--depth, --nodes, --evaluation and --svg are not for mcts";
-            return Err(Error::new(message).help("its budget is --iterations or --seconds"));
+            return Err(console.misuse(Error::new(message).help("its budget is --iterations or --seconds")));
         }
         Method::Mcts => sample(&game, &position, &options, rng)?,
         _ if options.iterations.is_some() => {
-            return Err(
-                Error::new("--iterations is only for mcts").help("the others take --depth, --nodes or --seconds")
-            );
+            let error = Error::new("--iterations is only for mcts");
+            return Err(console.misuse(error.help("the others take --depth, --nodes or --seconds")));
         }
         Method::Alphabeta => deepen(&game, &position, ("alphabeta", Algorithm::AlphaBeta), &options, rng)?,
         Method::Textbook => deepen(&game, &position, ("textbook", Algorithm::Textbook), &options, rng)?,
         Method::Minimax => deepen(&game, &position, ("minimax", Algorithm::Minimax), &options, rng)?,
     };
+    found.seed = console.seed;
+    let data = about(&game, &found);
+    let keys = "name params seed algorithm evaluation depth value proved best variation nodes iterations";
     match console.format {
         Format::Table | Format::Markdown => console.print(&found.text(console.format)),
-        _ => console.emit(&found, &found.summary()),
+        _ => console.emit(&data, &report::keyed(keys, [&data]))?,
     }
+    Ok(())
 }
 
 fn deepen(
@@ -98,6 +103,7 @@ fn deepen(
     let bounds = Bounds { depth: options.depth, nodes: options.nodes, time: options.seconds };
     let search = Search::new(game, algorithm, bounds, options.evaluation.as_deref())?;
     if let Some(path) = &options.svg {
+        spare_inputs("--svg", path)?;
         files::check_writable(path)?;
         // Refuses a tree that is too large before a long search.
         options.depth.map(|depth| search.trace(game, position, depth, &[])).transpose()?;
@@ -118,7 +124,7 @@ fn deepen(
     let passes = analysis.passes.iter().map(|pass| Deepening {
         depth: pass.depth,
         value: pass.value,
-        best: pass.moves.first().map(|&best| game.move_name(position, best)),
+        best: pass.moves.iter().take(1).map(|&best| game.move_name(position, best)).collect(),
         nodes: pass.effort.nodes,
         leaves: pass.effort.leaves,
     });
@@ -127,7 +133,7 @@ fn deepen(
         depth: Some(last.depth),
         value: analysis.value,
         proved: analysis.proved,
-        best: last.moves.first().map(|&best| game.move_name(position, best)),
+        best: last.moves.iter().take(1).map(|&best| game.move_name(position, best)).collect(),
         variation: names(game, position, &analysis.variation)?,
         nodes: analysis.nodes,
         passes: passes.collect(),
@@ -146,19 +152,19 @@ fn sample(game: &Game, position: &Position, options: &Options, rng: &mut Rng) ->
         candidates.iter().map(move |candidate| Considered {
             seat,
             name: game.move_name(position, candidate.chosen),
-            simulations: candidate.simulations,
+            iterations: candidate.simulations,
             value: candidate.value,
-            proved: candidate.proved,
+            exact: candidate.proved,
             probability: candidate.probability,
         })
     });
     Ok(SearchReport {
         value: tree.value(),
         proved: tree.proved_outcome(),
-        best: best.map(|best| game.move_name(position, best)),
+        best: best.iter().map(|&best| game.move_name(position, best)).collect(),
         variation: names(game, position, &tree.variation(best))?,
         nodes: tree.size() as u64,
-        simulations: Some(tree.simulations),
+        iterations: Some(tree.simulations),
         moves: moves.collect(),
         ..SearchReport::new(game, "mcts")
     })

@@ -1,7 +1,7 @@
 //! `gamelab show`.
 
 use super::Console;
-use super::common::{GameOptions, parameters_json, parameters_text};
+use super::common::{GameOptions, about, parameters_text};
 use crate::report::{Format, Table, board_text, status_text};
 use crate::{Game, Node, Position, Result, Seat};
 use serde_json::json;
@@ -59,24 +59,23 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     if console.format == Format::Table {
         let rows: Vec<String> = rows.iter().map(|(label, value)| format!("{label}: {value}")).collect();
         let title = game.name().replace(char::is_control, " ");
-        return console.print(&format!(
+        console.print(&format!(
             "{title}\n\n{}\n\n{}",
             board_text(&game, &position, &[], console.colour),
             rows.join("\n")
         ));
+        return Ok(());
     }
     let mut table = Table::new(["item", "value"]);
     for (label, value) in rows {
         table.row([label, value]);
     }
     let data = json!({
-        "name": game.name(),
-        "params": parameters_json(&game),
         "position": text,
         "status": status,
         "moves": { "first": moves[0], "second": moves[1] },
         "chances": chances.iter().map(|chance| json!({ "name": chance.name, "probability": chance.probability })).collect::<Vec<_>>(),
         "scores": scores,
     });
-    console.emit(&data, &table)
+    console.emit_row(&about(&game, data), "name params position status moves.first moves.second scores", &table)
 }

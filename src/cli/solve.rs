@@ -4,9 +4,10 @@ use super::common::GameOptions;
 use super::console::Console;
 use crate::engine::{Game, Node, Position, Seat};
 use crate::players::solver::{Bounds, Budget, Scope, Solution, Solver, Stop};
-use crate::report::{Format, Table};
+use crate::report::{Format, Table, keyed};
 use crate::{Result, limits};
 use clap::value_parser;
+use serde_json::json;
 
 /// Find the exact value of a game or a position, and every optimal move
 #[derive(clap::Args)]
@@ -15,8 +16,6 @@ use clap::value_parser;
   gamelab solve tictactoe --moves a1 --every
   gamelab solve synchex_lv1 --set size=3 --set p=0.5")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// Find the value of every move, not only which moves are optimal
     #[arg(long)]
     every: bool,
@@ -30,13 +29,14 @@ pub(super) struct Options {
     #[arg(long, value_name = "MB", default_value_t = limits::SOLVER_MEGABYTES as u64,
         value_parser = value_parser!(u64).range(1..=limits::SOLVER_MOST_MEGABYTES))]
     memory: u64,
+    #[command(flatten)]
+    game: GameOptions,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
+fn seconds(text: &str) -> Result<f64, String> {
+    Some(super::usage::decimal(text)?)
         .filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite())
-        .ok_or("expected a number of seconds above 0")
+        .ok_or("expected a number of seconds above 0".into())
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
@@ -47,10 +47,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         console.with_progress("solving", |progress| Solver::new(&game, budget).solve(&position, scope, progress))?;
     match console.format {
         Format::Table | Format::Markdown => {
-            console.print(&summary(&game, &position, &solution).render(console.format))?;
+            console.print(&summary(&game, &position, &solution).render(console.format));
             if !solution.moves.is_empty() {
-                console.print("")?;
-                console.print(&moves(&position, &solution).render(console.format))?;
+                console.print("");
+                console.print(&moves(&position, &solution).render(console.format));
             }
         }
         _ => console.emit(&solution, &rows(&solution))?,
@@ -141,11 +141,11 @@ fn moves(position: &Position, solution: &Solution) -> Table {
     for one in solution.moves.iter().filter(|one| one.probability != Some(0.0)) {
         let probability = one.probability.map(|share| figure(share, f64::round).to_string()).unwrap_or_default();
         table.row(kept([
-            one.by.into(),
+            one.seat.into(),
             one.name.clone(),
             probability,
-            text(one.value),
-            one.margin.map(text).unwrap_or_default(),
+            text(one.value_bounds),
+            one.margin_bounds.map(text).unwrap_or_default(),
         ]));
     }
     table
@@ -153,19 +153,7 @@ fn moves(position: &Position, solution: &Solution) -> Table {
 
 /// The position's own row, which names no move, and then one for each move.
 fn rows(solution: &Solution) -> Table {
-    let mut table = Table::new(["by", "move", "probability", "value_low", "value_high", "margin_low", "margin_high"]);
-    let own = ("position", "", None, solution.value_bounds, solution.margin_bounds);
-    let moves = solution.moves.iter().map(|one| (one.by, one.name.as_str(), one.probability, one.value, one.margin));
-    for (by, name, probability, value, margin) in [own].into_iter().chain(moves) {
-        let figures = [
-            probability,
-            value.low,
-            value.high,
-            margin.and_then(|margin| margin.low),
-            margin.and_then(|margin| margin.high),
-        ];
-        let figures = figures.map(|figure| figure.map(|figure| figure.to_string()).unwrap_or_default());
-        table.row([by.to_owned(), name.to_owned()].into_iter().chain(figures));
-    }
-    table
+    let keys =
+        "seat move probability value value_bounds.low value_bounds.high margin margin_bounds.low margin_bounds.high";
+    keyed(keys, [json!(solution)].into_iter().chain(solution.moves.iter().map(|one| json!(one))))
 }

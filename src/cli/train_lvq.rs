@@ -1,7 +1,8 @@
 //! `gamelab train lvq`.
 
-use super::common::GameOptions;
+use super::common::{GameOptions, about};
 use super::console::Console;
+use super::spare::spare_inputs;
 use crate::engine::Rng;
 use crate::lab::Estimate;
 use crate::players::lvq::{Lesson, Test, train};
@@ -17,8 +18,6 @@ use std::path::PathBuf;
   gamelab train lvq ayo --output ayo-lvq.json
   gamelab match ayo --players lvq:model=ayo-lvq.json,random")]
 pub(super) struct Options {
-    #[command(flatten)]
-    game: GameOptions,
     /// Where to save the model
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -40,14 +39,19 @@ pub(super) struct Options {
     /// The fewest seeds that make a pit an odù [default: the number of pits on the board]
     #[arg(long, value_name = "SEEDS", value_parser = value_parser!(u8).range(1..))]
     odu: Option<u8>,
+    #[command(flatten)]
+    game: GameOptions,
 }
 
-fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&rate| rate > 0.0 && rate < 1.0).ok_or("expected a number between 0 and 1")
+fn rate(text: &str) -> Result<f64, String> {
+    Some(super::usage::decimal(text)?)
+        .filter(|&rate| rate > 0.0 && rate < 1.0)
+        .ok_or("expected a number between 0 and 1".into())
 }
 
 #[derive(Serialize)]
 struct Report {
+    seed: u64,
     odu: u8,
     games: usize,
     positions: usize,
@@ -59,6 +63,7 @@ struct Report {
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (game, start) = options.game.load()?;
     let players = players::pair(&game, &options.players)?;
+    spare_inputs("--output", &options.output)?;
     files::check_writable(&options.output)?;
     let Options { rate, epochs, odu, .. } = options;
     let lesson =
@@ -78,6 +83,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         Some(Estimate { low: share.low.max(0.0), high: share.high.min(1.0), ..share })
     };
     let report = Report {
+        seed: console.seed,
         odu: trained.odu,
         games: trained.games,
         positions: lesson.positions,
@@ -102,5 +108,6 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         table.row([name.to_owned()].into_iter().chain(figures.unwrap_or_default()));
     }
     console.note(&format!("saved the model as {}", options.output.display()));
-    console.emit(&report, &table)
+    let keys = "name params seed odu games positions capturing accuracy± commoner_label±";
+    console.emit_row(&about(&game, report), keys, &table)
 }

@@ -3,10 +3,11 @@
 pub(super) mod tables;
 
 use super::Console;
-use super::records::{EngineOptions, RecordOptions, refuse_endings, warn};
+use super::records::{EngineOptions, RecordOptions, warn};
+use super::spare::{spare_games, spare_inputs};
 use crate::engine::Game;
 use crate::lab::entropy::{Answers, EnginePredictor, Predictor, Questionnaire, Study, decode, predictor};
-use crate::records::{Rulebook, Saver};
+use crate::records::{Replay, Rulebook, Saver, Subject};
 use crate::{Error, Result, files, limits};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ use std::sync::Arc;
 
 Examples:
   gamelab entropy go games/ --predictor random,nearby --group-by rank
-  gamelab entropy go games/ --predictor gtp --engine 'gnugo --mode gtp --level 1'")]
+  gamelab entropy go games/ -p gtp --engine 'gnugo --mode gtp --level 1'")]
 pub(super) struct Options {
     #[command(flatten)]
     records: RecordOptions,
@@ -37,8 +38,8 @@ pub(super) struct Options {
     /// Write each game as the ranks at which the predictor guesses its moves
     #[arg(long, value_name = "FILE")]
     ranks: Option<PathBuf>,
-    /// Read RECORDS as files of ranks, and write their games to FILE: SGF if it ends in .sgf, else a move list
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["ranks", "group_by", "conditions", "limit", "bands", "min_guesses"])]
+    /// Read RECORDS as files of ranks, and write their games to OUTPUT: SGF if it ends in .sgf, else a move list
+    #[arg(long, value_name = "OUTPUT", conflicts_with_all = ["ranks", "group_by", "conditions", "limit", "bands", "min_guesses"])]
     decode: Option<PathBuf>,
     /// For `guesses`: group people by strength, given the weakest rank of each group but the last
     #[arg(long, value_name = "3d,1k,4k", value_delimiter = ',')]
@@ -60,17 +61,17 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         return guesses(&options, &specs, &rulebook, console);
     }
     if !options.bands.is_empty() || options.min_guesses.is_some() {
-        return Err(Error::new("--bands and --min-guesses are for the predictor `guesses`"));
+        return Err(console.misuse(Error::new("--bands and --min-guesses are for the predictor `guesses`")));
     }
     if specs.is_empty() {
         specs.push("nearby".into());
     }
     if let Some(path) = &options.ranks {
         if specs.len() > 1 {
-            return Err(Error::new("--ranks writes the ranks of one predictor, and several are given"));
+            return Err(console.misuse(Error::new("--ranks writes the ranks of one predictor, and several are given")));
         }
         options.records.protect_from(path)?;
-        refuse_endings(path, &["sgf", "toml"])?;
+        spare_inputs("--ranks", path)?;
         files::check_writable(path)?;
     }
     let mut study = Study::new(predictors(rulebook.game(), &specs, &options.engines)?);
@@ -110,21 +111,23 @@ fn decode_ranks(
     console: &Console,
 ) -> Result<()> {
     options.records.protect_from(output)?;
-    refuse_endings(output, &["toml"])?;
+    spare_games("--decode", output)?;
     if specs.len() > 1 {
-        return Err(Error::new("--decode takes the one predictor that made the ranks"));
+        return Err(console.misuse(Error::new("--decode takes the one predictor that made the ranks")));
     }
+    console.no_seed("ranks")?;
     let mut saver = Saver::new(output, rulebook.game())?;
     // A command is never taken from the file: `gtp:...` there stands for --engine.
     let named = |written: &str| {
         let spec = specs.first().map_or(if written.starts_with("gtp:") { "gtp" } else { written }, String::as_str);
         Ok(predictors(rulebook.game(), &[spec.into()], &options.engines)?.remove(0))
     };
-    let mut games = 0;
+    let (mut games, mut subject) = (0, Subject::default());
     for path in &options.records.records {
         let ranks = File::open(path).map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
-        let take = |replay| {
+        let take = |replay: Replay| {
             games += 1;
+            subject.add(replay.game());
             saver.add(&replay)
         };
         console
@@ -132,16 +135,17 @@ fn decode_ranks(
             .map_err(|error| error.at(path.display()))?;
     }
     saver.finish()?;
-    tables::show_decoded(games, console)
+    tables::show_decoded(&subject, games, console)
 }
 
 fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &Console) -> Result<()> {
     if specs.len() > 1 || options.ranks.is_some() || options.group_by.is_some() {
         let message = "`guesses` has a table of its own, so it takes no other predictor, --ranks or --group-by";
-        return Err(Error::new(message).help("people are grouped by strength, and by --bands"));
+        return Err(console.misuse(Error::new(message).help("people are grouped by strength, and by --bands")));
     }
     let path = specs[0]
         .strip_prefix("guesses:file=")
+        .map(crate::players::unquoted)
         .ok_or_else(|| Error::new("write the predictor as `guesses:file=CSV`"))?;
     let answers = Answers::from_bytes(&files::read_limited(Path::new(path), limits::ANSWERS_BYTES)?)
         .map_err(|error| error.at(path))?;
@@ -149,7 +153,7 @@ fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &C
     (questionnaire.bands, questionnaire.min_guesses) = (options.bands.clone(), options.min_guesses.unwrap_or(0));
     let report = console
         .with_progress("marking", |progress| questionnaire.run(rulebook, &options.records.archive(), progress))?;
-    warn(console, &report.problems, &[]);
+    warn(console, &report.problems, &report.warnings);
     if !report.left_out.is_empty() {
         console.note(&format!(
             "left out, with fewer than {} guesses: {}",
