@@ -1,12 +1,13 @@
 //! What the targets in `fuzz/` do with their bytes. None may panic or hang, and what is accepted must read back the same.
 
 use crate::engine::{Game, Node, Position, Rng, Step};
+use crate::lab::Evaluation;
 use crate::lab::entropy::{self, Answers, Patterns};
 use crate::lab::study::{Checkpoint, Shard};
 use crate::language::{Source, bundled, decode};
 use crate::players::{self, gtp::Reply, next_step};
-use crate::records::{self, Replay, Rulebook};
-use crate::report::board_text;
+use crate::records::{self, Rulebook};
+use crate::report::{board_text, evaluation_html};
 use crate::{Error, Progress, Result};
 use std::fs;
 use std::path::Path;
@@ -69,20 +70,19 @@ pub fn moves(bytes: &[u8]) -> Option<()> {
     play_on(game, accepted(game.after(&game.start(), text))?).map(drop)
 }
 
-/// SGF or move lists.
+/// A byte that chooses one of three games, and SGF or move lists.
 pub fn record(bytes: &[u8]) -> Option<()> {
     static BOOKS: LazyLock<[Rulebook; 3]> =
         LazyLock::new(|| ["go", "hex", "synchex_lv2"].map(|name| Rulebook::new(Source::open(name).unwrap()).unwrap()));
-    let mut read_any = None;
-    for record in records::read(bytes).filter_map(accepted) {
-        for (book, (replay, _)) in BOOKS.iter().filter_map(|book| Some((book, accepted(book.replay(&record))?))) {
-            for text in [replay.to_move_list()].into_iter().chain(accepted(replay.to_sgf())) {
-                let again = records::read(text.as_bytes()).next().unwrap().unwrap();
-                let (again, _): (Replay, _) = book.replay(&again).unwrap_or_else(|error| panic!("{text}: {error}"));
-                assert_eq!(again.step_names(), replay.step_names(), "{text}");
-            }
-            read_any = Some(());
+    let (&choice, bytes) = bytes.split_first()?;
+    let (book, mut read_any) = (&BOOKS[usize::from(choice) % 3], None);
+    for (replay, _) in records::read(bytes).take(4).filter_map(|record| accepted(book.replay(&accepted(record)?))) {
+        for text in [replay.to_move_list()].into_iter().chain(accepted(replay.to_sgf())) {
+            let again = records::read(text.as_bytes()).next().unwrap().unwrap();
+            let (again, _) = book.replay(&again).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(again.step_names(), replay.step_names(), "{text}");
         }
+        read_any = Some(());
     }
     read_any
 }
@@ -98,23 +98,36 @@ pub fn gtp_replies(mut bytes: &[u8]) -> Option<()> {
     read_any
 }
 
-/// Any file that gamelab stores, or a table of guesses. Each reader gets the bytes.
+/// A byte that chooses a reader, and a file that gamelab stores or a table of guesses.
 pub fn stored(bytes: &[u8]) -> Option<()> {
     static AYO: LazyLock<Game> = LazyLock::new(|| Game::load("ayo").unwrap());
     static GO: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::new(Source::open("go").unwrap()).unwrap());
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    let lvq = accepted(players::player(&AYO, &format!("lvq:model={}", file.path().display())));
-    let nearby = |_: &str| entropy::predictor(GO.game(), "nearby");
-    let read = [
-        lvq.map(|lvq| _ = next_step(&AYO, &AYO.start(), [&*lvq; 2], &mut Rng::new(1)).unwrap()),
-        accepted(Checkpoint::open(file.path())).map(drop),
-        accepted(Shard::from_bytes(bytes)).map(drop),
-        accepted(Patterns::from_bytes(bytes)).map(drop),
-        accepted(Answers::from_bytes(bytes)).map(drop),
-        accepted(entropy::decode(bytes, &GO, &Progress::default(), nearby, |_| Ok(()))),
-    ];
-    read.into_iter().flatten().next()
+    let (&choice, bytes) = bytes.split_first()?;
+    let saved = || {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        file
+    };
+    match choice % 7 {
+        0 => {
+            let lvq = accepted(players::player(&AYO, &format!("lvq:model={}", saved().path().display())))?;
+            next_step(&AYO, &AYO.start(), [&*lvq; 2], &mut Rng::new(1)).unwrap();
+        }
+        1 => drop(accepted(Checkpoint::open(saved().path()))?),
+        2 => drop(accepted(Shard::from_bytes(bytes))?),
+        3 => drop(accepted(Patterns::from_bytes(bytes))?),
+        4 => drop(accepted(Answers::from_bytes(bytes))?),
+        5 => {
+            let nearby = |_: &str| entropy::predictor(GO.game(), "nearby");
+            accepted(entropy::decode(bytes, &GO, &Progress::default(), nearby, |_| Ok(())))?;
+        }
+        _ => {
+            let (evaluation, game): (Evaluation, _) =
+                (serde_json::from_slice(bytes).ok()?, Game::load("tictactoe").ok()?);
+            let _ = (evaluation.to_string(), accepted(evaluation_html(&game, &game.start(), &evaluation, "")));
+        }
+    }
+    Some(())
 }
 
 /// Puts a target's seeds where `cargo fuzz run` looks for them.
@@ -130,13 +143,9 @@ pub fn write_seeds(target: &str) {
 fn seeds(target: &str) -> Vec<Vec<u8>> {
     let played = GAMES.iter().enumerate().map(|(index, game)| (index as u8, play_on(game, game.start()).unwrap()));
     let after = |index: u8, text: &str| [&[index], text.as_bytes()].concat();
-    let fixtures = |names: &[&str]| {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-        names.iter().map(|name| fs::read(folder.join(name)).unwrap()).collect::<Vec<_>>()
-    };
-    let with = |mut files: Vec<Vec<u8>>, texts: &[&str]| {
-        files.extend(texts.iter().map(|text| text.as_bytes().to_vec()));
-        files
+    let fixture = |(index, name): (u8, &str)| {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+        after(index, &fs::read_to_string(path).unwrap())
     };
     match target {
         "description" => bundled().map(|(_, text)| text.into()).collect(),
@@ -145,26 +154,26 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
             let joined = |texts: Vec<(String, String)>| texts.into_iter().map(|it| it.1).collect::<Vec<_>>().join(" ");
             played.map(|(index, texts)| after(index, &joined(texts))).collect()
         }
-        "record" => with(
-            fixtures(&["games-v1.moves"]),
-            &[
-                "(;GM[1]FF[4]CA[UTF-8]SZ[9]KM[5.5]HA[2]AB[cc][gg:gh]PL[W]BR[3d]RE[W+R]C[a\\]b];W[ee](;B[];W[tt])(;B[aa]))",
-                "(;GM[11]SZ[5]PB[Zoë];B[a2];W[swap-pieces];B[c3];AE[c3]AW[d4];W[resign])",
-                "gamelab moves 1\ngame: synchex_lv2\na1,b2/a1,c3 ?black *\n",
-            ],
-        ),
-        "gtp_replies" => with(Vec::new(), &["= D4\n\n", "=12 c3 41.5 pass 3\r\nq16 2\r\n\r\n? unknown command\n\n"]),
-        "stored" => with(
-            fixtures(&[
-                "checkpoint_v1.jsonl",
-                "shards-v1/eval-1.json",
-                "shards-v1/invent-1.json",
-                "lvq-1.json",
-                "patterns-v1.json",
-                "games-v1.ranks",
-            ]),
-            &["person,strength,record,move,guess1,guess2\nAnn,3k,a.sgf,12,d4,\"q16\"\n"],
-        ),
+        "record" => vec![
+            after(0, "(;GM[1]CA[UTF-8]SZ[9]KM[5.5]HA[2]AB[cc][gg:gh]PL[W]RE[W+R]C[a\\]b];W[ee](;B[];W[tt])(;B[aa]))"),
+            after(1, "(;GM[11]SZ[5]PB[Zoë];B[a2];W[swap-pieces];B[c3];AE[c3]AW[d4];W[resign])"),
+            after(2, "gamelab moves 1\ngame: synchex_lv2\na1,b2/a1,c3 ?black *\n"),
+            fixture((1, "games-v1.moves")),
+        ],
+        "gtp_replies" => vec![b"= D4\n\n".into(), b"=12 c3 41.5 pass 3\r\nq16 2\r\n\r\n? unknown command\n\n".into()],
+        "stored" => {
+            let files = [
+                (0, "lvq-1.json"),
+                (1, "checkpoint_v1.jsonl"),
+                (2, "shards-v1/eval-1.json"),
+                (2, "shards-v1/invent-1.json"),
+                (3, "patterns-v1.json"),
+                (5, "games-v1.ranks"),
+                (6, "evaluation-v1.json"),
+            ];
+            let guesses = after(4, "person,strength,record,move,guess1,guess2\nAnn,3k,a.sgf,12,d4,\"q16\"\n");
+            files.map(fixture).into_iter().chain([guesses]).collect()
+        }
         _ => Vec::new(),
     }
 }

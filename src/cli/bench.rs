@@ -33,7 +33,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, start) = options.game.load()?;
+    let (game, start) = options.game.load(console)?;
     let players = players::pair(&game, &options.players)?;
     let speed = bench(
         &game,

@@ -1,5 +1,6 @@
 //! The options that name a game and a position.
 
+use super::Console;
 use crate::lab::study::Start;
 use crate::records::Subject;
 use crate::{Game, Position, Result, Source, limits};
@@ -53,9 +54,16 @@ impl Setup {
 }
 
 impl GameOptions {
-    pub fn load(&self) -> Result<(Game, Position)> {
-        self.setup.open(&self.setup.source(&self.game)?)
+    pub fn load(&self, console: &Console) -> Result<(Game, Position)> {
+        let (game, start) = self.setup.open(&self.setup.source(&self.game)?)?;
+        console.diagnose(game.warnings());
+        Ok((game, start))
     }
+}
+
+/// Shows a file's warnings before its variants are run. Its errors are left to the run, which reports them.
+pub(super) fn warn_of(source: &Source, console: &Console) {
+    Game::compile(source).iter().for_each(|game| console.diagnose(game.warnings()));
 }
 
 /// A game's parameters as `size=5 swap=false`.

@@ -1,7 +1,7 @@
 //! `gamelab compare`.
 
 use super::Console;
-use super::common::Setup;
+use super::common::{Setup, warn_of};
 use super::experiment::{Experiment, Outputs};
 use super::study::{Keeping, Sharding, show};
 use crate::lab::Sweep;
@@ -41,7 +41,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let parse = |sweep: &String| sweep.parse().map_err(|error| console.misuse(error));
     let fixed = options.setup.set.iter().cloned().map(|(name, value)| Ok(Sweep { name, values: vec![value] }));
     let sweeps = fixed.chain(options.sweep.iter().map(parse)).collect::<Result<Vec<Sweep>>>()?;
-    let mut lineup = Lineup::new(options.variants.iter().map(|game| Source::open(game)).collect(), &sweeps)?;
+    let sources: Vec<_> = options.variants.iter().map(|game| Source::open(game)).collect();
+    sources.iter().flatten().for_each(|source| warn_of(source, console));
+    let mut lineup = Lineup::new(sources, &sweeps)?;
     lineup.by = options.by;
     let study = Study {
         aim: Aim::Compare(lineup),

@@ -30,7 +30,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let ((game, start), setup) = (options.game.load()?, &options.game.setup);
+    let ((game, start), setup) = (options.game.load(console)?, &options.game.setup);
     let aim = Aim::Evaluate(game.source().clone());
     let study = Study { aim, start: setup.start(), options: options.experiment.options(console)? };
     options.outputs.check()?;

@@ -1,7 +1,7 @@
 //! `gamelab invent`.
 
 use super::Console;
-use super::common::Setup;
+use super::common::{Setup, warn_of};
 use super::experiment::{Experiment, Outputs};
 use super::study::{Keeping, Sharding, show};
 use crate::lab::invent::Search;
@@ -93,7 +93,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let require = options.require.iter().map(|constraint| constraint.parse()).collect::<Result<_>>();
     let require = require.map_err(|error| console.misuse(error))?;
     let search = Search { screen: options.screen, keep: options.keep, by: options.by, require };
-    let aim = Aim::Invent(options.setup.source(&options.family)?, search);
+    search.check().map_err(|error| console.misuse(error))?;
+    let family = options.setup.source(&options.family)?;
+    warn_of(&family, console);
+    let aim = Aim::Invent(family, search);
     let study = Study { aim, start: options.setup.start(), options: options.experiment.options(console)? };
     options.outputs.spare(options.keeping.checkpoint.as_slice())?;
     options.outputs.check()?;

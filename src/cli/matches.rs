@@ -29,7 +29,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, start) = options.game.load()?;
+    let (game, start) = options.game.load(console)?;
     let mut recorder = options.save.open(&game, &options.game.setup)?;
     let players = options.engines.players(&game, &options.players)?;
     let planned = Match::new(&game, &players).start(start).games(options.games).seed(console.seed);

@@ -18,7 +18,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, start) = options.game.load()?;
+    let (game, start) = options.game.load(console)?;
     let counts =
         console.with_progress("counting", |progress| perft(&game, &start, options.depth as usize, progress))?;
     let mut table = Table::new(["depth", "counts"]);

@@ -64,7 +64,7 @@ fn seconds(text: &str) -> std::result::Result<Duration, String> {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, position) = options.game.load()?;
+    let (game, position) = options.game.load(console)?;
     let by_depth =
         options.depth.is_some() || options.nodes.is_some() || options.evaluation.is_some() || options.svg.is_some();
     let sampled = options.iterations.is_some() || game.is_simultaneous() && !by_depth;

@@ -27,7 +27,7 @@ pub(super) fn move_names(game: &Game, position: &Position, seat: Seat) -> Result
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, position) = options.game.load()?;
+    let (game, position) = options.game.load(console)?;
     let moves = [move_names(&game, &position, Seat::First)?, move_names(&game, &position, Seat::Second)?];
     let (text, status) = (game.position_text(&position), status_text(&game, &position));
     let scores = game.score(&position, Seat::First).zip(game.score(&position, Seat::Second)).map(<[f64; 2]>::from);

@@ -40,7 +40,7 @@ fn seconds(text: &str) -> Result<f64, String> {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, position) = options.game.load()?;
+    let (game, position) = options.game.load(console)?;
     let budget = Budget::asked(&game, options.nodes, options.seconds, Some(options.memory as usize))?;
     let scope = if options.every { Scope::Every } else { Scope::Best };
     let solution =

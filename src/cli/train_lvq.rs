@@ -61,7 +61,7 @@ struct Report {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let (game, start) = options.game.load()?;
+    let (game, start) = options.game.load(console)?;
     let players = players::pair(&game, &options.players)?;
     spare_inputs("--output", &options.output)?;
     files::check_writable(&options.output)?;

@@ -18,7 +18,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let ((game, position), text) = (options.game.load()?, options.text.as_str());
+    let ((game, position), text) = (options.game.load(console)?, options.text.as_str());
     let seats = match position.node() {
         Node::Choice(seat) => vec![seat],
         Node::Joint => Seat::BOTH.to_vec(),

@@ -1,6 +1,6 @@
 //! `gamelab invent`.
 
-use crate::support::{Output, error, run_in};
+use crate::support::{Output, error, misuse, run_in};
 use gamelab::lab::invent::Search;
 use gamelab::lab::study::{Aim, Conclusion, Runner, Study};
 use gamelab::{Domain, Game, Policy, Rng, Source};
@@ -128,8 +128,8 @@ fn a_winners_file_stands_alone_gives_the_same_figures_and_is_never_written_over(
 #[test]
 fn mistakes_are_refused() {
     assert!(error(&["invent", "tictactoe"]).contains("has no parameter to vary"));
-    assert!(error(&["invent", "placing", "--by", "intrest"]).contains("did you mean `interest`?"));
-    assert!(error(&["invent", "placing", "--screen", "0"]).contains("screen must be from 1"));
+    assert!(misuse(&["invent", "placing", "--by", "intrest"]).contains("did you mean `interest`?"));
+    assert!(misuse(&["invent", "placing", "--screen", "0"]).contains("screen must be from 1"));
     assert!(error(&["invent", "placing", "--screen", "9", "--players", "mtcs"]).contains("there is no player `mtcs`"));
     assert!(error(&["invent", "placing", "--out", "Cargo.toml/x"]).contains("cannot make the folder"));
 }

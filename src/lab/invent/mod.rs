@@ -96,7 +96,7 @@ impl Search {
         Start { max_moves: study.start.max_moves.or(Some(MOVE_CAP)), ..study.start.clone() }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         for (name, count, most) in [("screen", self.screen, limits::SCREENED), ("keep", self.keep, limits::WINNERS)] {
             if !(1..=most).contains(&count) {
                 return Err(Error::new(format!("{name} must be from 1 to {most}, not {count}")));

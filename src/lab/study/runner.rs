@@ -120,7 +120,7 @@ impl<'a> Runner<'a> {
     /// Records the whole that parts make up. If one failed, the whole is left to be run, since which error comes
     /// first must not depend on the cut.
     fn join(&self, whole: &Work, parts: &[Answer]) -> Result<()> {
-        let part = |answer: &Answer| if let Reply::Part(part) = &answer.0 { Some(part.clone()) } else { None };
+        let part = |answer: &Answer| if let Reply::Part(part) = &answer.0 { Some(Part::clone(part)) } else { None };
         let Some(parts) = parts.iter().map(part).collect() else { return Ok(()) };
         let evaluation = Part::join(&whole.trial.start.open(&whole.trial.source)?.0, parts)?;
         self.record(&whole.key(), Answer(Reply::Evaluation(Arc::new(evaluation))))

@@ -84,7 +84,7 @@ pub struct Answer(pub(super) Reply);
 #[serde(rename_all = "lowercase")]
 pub(super) enum Reply {
     Evaluation(Arc<Evaluation>),
-    Part(Part),
+    Part(Box<Part>),
     Failure(String),
 }
 
@@ -138,7 +138,7 @@ impl Work {
         progress.check()?;
         Answer::of(self.trial.plan(guests, progress).and_then(|plan| match self.parts {
             1 => plan.run(progress).map(|evaluation| Reply::Evaluation(Arc::new(evaluation))),
-            parts => plan.run_shard(self.part, parts, progress).map(Reply::Part),
+            parts => plan.run_shard(self.part, parts, progress).map(|part| Reply::Part(part.into())),
         }))
     }
 }
