@@ -15,9 +15,9 @@ const ISLAND: usize = 250;
 /// The share of an island's variants that it has screened after each round, in fifths. The first round is random.
 const ROUNDS: [usize; 4] = [2, 3, 4, 5];
 /// In each round, one variant is looked at closely for every so many that the island screens in all.
-const PROMOTED: usize = 25;
+const PROMOTED: usize = 20;
 /// The same, for the heat and the semifinal.
-const RACED: [usize; 2] = [25, 80];
+const RACED: [usize; 2] = [18, 50];
 /// The best so many are parents.
 const PARENTS: usize = 5;
 /// After so many children that were seen before, a variant is drawn at random.

@@ -24,7 +24,7 @@ pub(super) enum Stage {
     Close,
     /// Three times as many.
     Heat,
-    /// Over twice as many again.
+    /// Nearly three times as many again.
     Semifinal,
     /// The evaluation that the options ask for, on a seed that no other stage uses.
     Final,
@@ -49,7 +49,7 @@ impl Stage {
             Stage::Rough => (16, 16.0, 0.002),
             Stage::Close => (1, 18.0, 0.02),
             Stage::Heat => (1, 54.0, 0.05),
-            Stage::Semifinal => (1, 120.0, 0.1),
+            Stage::Semifinal => (1, 144.0, 0.1),
         };
         Some(Size { divisor, games, effort })
     }
