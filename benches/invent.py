@@ -1,6 +1,6 @@
 """`gamelab invent` beside random search that gets the same processor time.
 
-Usage: python invent.py FAMILY.toml [--gamelab BINARY] [--screen N] [--seeds N]
+Usage: python invent.py FAMILY.toml [--gamelab BINARY] [--screen N] [--seeds N] [--iterations N]
 
 Random search evaluates random variants until the time is used, and picks the highest interest. It is run at two sizes
 of evaluation. Each method's pick is then judged by one larger evaluation, on a seed that none has used.
@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 COMMON = ["--metrics", "interest", "--max-moves", "400"]
-SEARCHED = ["--iterations", "256", "--rollouts", "16", "--effort", "0.05"]
+SEARCHED = ["--rollouts", "16", "--effort", "0.05"]
 # The sizes of invent's own heat and semifinal.
 SIZES = {f"random, {games} games": [*SEARCHED, "--games", str(games)] for games in (54, 144)}
 JUDGE = [*SEARCHED, "--games", "600", "--seed", "1000000"]
@@ -87,5 +87,7 @@ if __name__ == "__main__":
     parser.add_argument("--gamelab", default="gamelab")
     parser.add_argument("--screen", type=int, default=250)
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--iterations", type=int, default=256, help="of the players in every method, and in the judge")
     given = parser.parse_args()
+    COMMON.append(f"--iterations={given.iterations}")
     main(given.gamelab, given.family, given.screen, given.seeds)

@@ -110,7 +110,8 @@ pub fn stored(bytes: &[u8]) -> Option<()> {
     };
     match choice % 7 {
         0 => {
-            let lvq = accepted(players::player(&AYO, &format!("lvq:model={}", saved().path().display())))?;
+            let file = saved();
+            let lvq = accepted(players::player(&AYO, &format!("lvq:model={}", file.path().display())))?;
             next_step(&AYO, &AYO.start(), [&*lvq; 2], &mut Rng::new(1)).unwrap();
         }
         1 => drop(accepted(Checkpoint::open(saved().path()))?),

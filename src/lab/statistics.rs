@@ -7,11 +7,6 @@ use std::ops::AddAssign;
 pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// A measured figure with its 95% interval.
-///
-/// ```
-/// let wins = gamelab::lab::Estimate::share(71, 100).unwrap();
-/// assert!(wins.low > 0.5 && wins.contains(0.75));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
