@@ -99,7 +99,7 @@ impl Predictor for Guest {
         let position = self.position(question.game, question.position);
         let landed = question.history.last().and_then(|made| made.lands()).map(|cell| question.game.board().name(cell));
         let guesses = self.call.python(|py| {
-            let (candidates, _) = position.names(py, question.candidates)?;
+            let candidates = position.names(py, question.candidates)?;
             self.callable.bind(py).call1((position, candidates, landed, rng.next_u64()))?.extract()
         })?;
         match guesses {

@@ -1,6 +1,6 @@
 //! Moves as Python strings, each made once, so that listing and playing moves needs no formatting or parsing.
 
-use gamelab::{Game, Move, Position};
+use gamelab::{Game, Move, Node, Position, Seat, unstable};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use rustc_hash::FxHashMap;
@@ -8,61 +8,112 @@ use rustc_hash::FxHashMap;
 /// The names are forgotten once there are so many.
 const MOST: usize = 500_000;
 
-/// Holds only names that have never been seen to stand for two moves.
+/// The number of one listing of a position's moves. 0 is none.
+pub type Listing = u64;
+
+struct Known {
+    chosen: Move,
+    /// `None` for a move that has been met only as a rival.
+    name: Option<Py<PyString>>,
+    /// The moves that its name could also be read as.
+    rivals: Vec<usize>,
+    /// The latest listing that it was in.
+    listing: Listing,
+}
+
+/// It makes no lists: that could run the collector, and so other threads, while its lock is held.
 #[derive(Default)]
 pub struct Names {
-    by_move: FxHashMap<Move, Py<PyString>>,
-    /// `None` once a name has stood for two moves.
-    by_name: FxHashMap<String, Option<Move>>,
+    known: Vec<Known>,
+    /// Indices into `known`.
+    short: FxHashMap<u64, usize>,
+    long: FxHashMap<Move, usize>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    listing: Listing,
+    /// The latest listing's moves and their indices, kept so as not to allocate.
+    moves: Vec<Move>,
+    listed: Vec<usize>,
 }
 
 impl Names {
-    /// The names of some legal moves, and whether [`Names::find`] can be trusted in this position.
-    pub fn of<'py>(
+    fn index(&mut self, chosen: &Move) -> usize {
+        let next = self.known.len();
+        let index = match unstable::packed(chosen) {
+            Some(key) => *self.short.entry(key).or_insert(next),
+            None => *self.long.entry(*chosen).or_insert(next),
+        };
+        if index == next {
+            self.known.push(Known { chosen: *chosen, name: None, rivals: Vec::new(), listing: 0 });
+        }
+        index
+    }
+
+    #[cold]
+    fn learn(&mut self, py: Python, game: &Game, index: usize) {
+        let (name, rivals) = unstable::name_and_rivals(game, self.known[index].chosen);
+        self.known[index].rivals = rivals.iter().map(|rival| self.index(rival)).collect();
+        self.known[index].name = Some(PyString::new(py, &name).unbind());
+        self.by_name.entry(name).or_default().push(index);
+    }
+
+    /// The names of a seat's legal moves, and the listing that [`Names::listed`] can find them in.
+    pub fn legal<'py>(
+        &mut self,
+        py: Python<'py>,
+        game: &Game,
+        at: &Position,
+        seat: Seat,
+    ) -> gamelab::Result<(Vec<Bound<'py, PyString>>, Listing)> {
+        let mut moves = std::mem::take(&mut self.moves);
+        unstable::list_moves(game, at, seat, &mut moves)?;
+        let named = self.name(py, game, at, &moves, at.node() == Node::Choice(seat));
+        self.moves = moves;
+        Ok(named)
+    }
+
+    /// The names of some legal moves. If they are all that anyone has here, they make a listing.
+    pub fn name<'py>(
         &mut self,
         py: Python<'py>,
         game: &Game,
         at: &Position,
         moves: &[Move],
-    ) -> (Vec<Bound<'py, PyString>>, bool) {
-        let known = |names: &Names| {
-            let mut found = Vec::with_capacity(moves.len());
-            found.extend(moves.iter().map_while(|chosen| Some(names.by_move.get(chosen)?.bind(py).clone())));
-            Some(found).filter(|found| found.len() == moves.len())
-        };
-        let learnt = known(self).or_else(|| {
-            for &chosen in moves {
-                if !self.by_move.contains_key(&chosen) {
-                    self.learn(py, chosen, game.move_name(at, chosen));
-                }
-            }
-            known(self)
-        });
-        if let Some(names) = learnt {
-            return (names, true);
+        are_all: bool,
+    ) -> (Vec<Bound<'py, PyString>>, Listing) {
+        if self.known.len() >= MOST {
+            *self = Names { listing: self.listing, ..Names::default() };
         }
-        (moves.iter().map(|&chosen| PyString::new(py, &game.move_name(at, chosen))).collect(), false)
+        self.listing += 1;
+        self.listed.clear();
+        let mut has_rivals = false;
+        for chosen in moves {
+            let index = self.index(chosen);
+            if self.known[index].name.is_none() {
+                self.learn(py, game, index);
+            }
+            self.known[index].listing = self.listing;
+            has_rivals |= !self.known[index].rivals.is_empty();
+            self.listed.push(index);
+        }
+        let listed = || self.listed.iter().map(|&index| &self.known[index]);
+        let may_be_legal = |&rival: &usize| !are_all || self.known[rival].listing == self.listing;
+        if has_rivals && listed().any(|known| known.rivals.iter().any(may_be_legal)) {
+            return (moves.iter().map(|&chosen| PyString::new(py, &game.move_name(at, chosen))).collect(), 0);
+        }
+        let mut names = Vec::with_capacity(moves.len());
+        names.extend(listed().flat_map(|known| &known.name).map(|name| name.bind(py).clone()));
+        (names, if are_all { self.listing } else { 0 })
     }
 
-    fn learn(&mut self, py: Python, chosen: Move, name: String) {
-        // A name with its rule in front is one that a rival move shares here.
-        if name.contains(':') {
-            return;
-        }
-        if self.by_name.len() >= MOST {
-            *self = Names::default();
-        }
-        let string = PyString::new(py, &name).unbind();
-        match self.by_name.get_mut(&name) {
-            Some(known) => drop(known.take().map(|rival| self.by_move.remove(&rival))),
-            None => {
-                self.by_name.insert(name, Some(chosen));
-                self.by_move.insert(chosen, string);
-            }
-        }
+    /// The move of that name in a listing, unless a later listing has had the move.
+    pub fn listed(&self, name: &str, listing: Listing) -> Option<Move> {
+        let mut named = self.by_name.get(name)?.iter().map(|&index| &self.known[index]);
+        named.find(|known| known.listing == listing).map(|known| known.chosen)
     }
 
-    pub fn find(&self, name: &str) -> Option<Move> {
-        *self.by_name.get(name)?
+    /// The only move that a name can mean in any position, if the name is known.
+    pub fn only(&self, name: &str) -> Option<Move> {
+        let known = &self.known[*self.by_name.get(name)?.first()?];
+        known.rivals.is_empty().then_some(known.chosen)
     }
 }

@@ -1,12 +1,12 @@
 //! `gamelab.Position`.
 
-use crate::convert::{GamelabError, OrRaise, seat};
+use crate::convert::{self, GamelabError, OrRaise};
 use crate::game::Game;
 use crate::running::lock;
-use gamelab::{Cell, Colour, Move, Node, Outcome, Seat, Step};
+use gamelab::{Cell, Colour, Move, Node, Outcome, Seat, Step, unstable};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A state of a game. Seats are 0 and 1, and moves are their names.
 #[pyclass(module = "gamelab", eq)]
@@ -16,8 +16,8 @@ pub struct Position {
     /// The text that it was set up from, unless that was the start, and the steps since. They restore its history.
     origin: Option<String>,
     steps: Vec<Step>,
-    /// Whether the moves here have been listed, and each has a name of its own.
-    is_listed: AtomicBool,
+    /// The [`Listing`](crate::names::Listing) of the moves here.
+    listing: AtomicU64,
 }
 
 impl PartialEq for Position {
@@ -28,7 +28,7 @@ impl PartialEq for Position {
 
 impl Position {
     pub fn new(game: Game, state: gamelab::Position, origin: Option<String>) -> Position {
-        Position { game, state, origin, steps: Vec::new(), is_listed: AtomicBool::new(false) }
+        Position { game, state, origin, steps: Vec::new(), listing: AtomicU64::new(0) }
     }
 
     /// A position that the library hands to Python code, without the way that led to it.
@@ -36,29 +36,18 @@ impl Position {
         Position::new(game.clone(), state.clone(), Some(game.rules.position_text(state)))
     }
 
-    pub fn names<'py>(&self, py: Python<'py>, moves: &[Move]) -> PyResult<(Bound<'py, PyList>, bool)> {
-        let (names, are_unique) = lock(&self.game.names).of(py, &self.game.rules, &self.state, moves);
-        Ok((PyList::new(py, names)?, are_unique))
+    pub fn names<'py>(&self, py: Python<'py>, moves: &[Move]) -> PyResult<Bound<'py, PyList>> {
+        let (names, _) = lock(&self.game.names).name(py, &self.game.rules, &self.state, moves, false);
+        PyList::new(py, names)
     }
 
     fn outcome(&self) -> Option<Outcome> {
         if let Node::Over(outcome) = self.state.node() { Some(outcome) } else { None }
     }
 
-    fn moves(&self, index: Option<usize>) -> PyResult<Vec<Move>> {
-        let seat = match (index, self.state.node()) {
-            (Some(index), _) => seat(index)?,
-            (None, Node::Choice(seat)) => seat,
-            (None, Node::Joint) => return Err(GamelabError::new_err("both players choose here, so give a seat")),
-            (None, _) => return Ok(Vec::new()),
-        };
-        self.game.rules.legal_moves(&self.state, seat).or_raise()
-    }
-
     fn take(&mut self, step: Step) -> gamelab::Result<()> {
         self.game.rules.apply(&mut self.state, &step)?;
         self.steps.push(step);
-        *self.is_listed.get_mut() = false;
         Ok(())
     }
 
@@ -168,10 +157,15 @@ impl Position {
     /// A seat's legal moves; by default those of the seat to move.
     #[pyo3(signature = (seat = None))]
     fn legal_moves<'py>(&self, py: Python<'py>, seat: Option<usize>) -> PyResult<Bound<'py, PyList>> {
-        let moves = self.moves(seat)?;
-        let (names, are_unique) = self.names(py, &moves)?;
-        self.is_listed.store(are_unique && !moves.is_empty(), Relaxed);
-        Ok(names)
+        let seat = match (seat, self.state.node()) {
+            (Some(index), _) => convert::seat(index)?,
+            (None, Node::Choice(seat)) => seat,
+            (None, Node::Joint) => return Err(GamelabError::new_err("both players choose here, so give a seat")),
+            (None, _) => return Ok(PyList::empty(py)),
+        };
+        let (names, listing) = lock(&self.game.names).legal(py, &self.game.rules, &self.state, seat).or_raise()?;
+        self.listing.store(listing, Relaxed);
+        PyList::new(py, names)
     }
 
     /// The probability of each outcome, such as "?3", where chance decides.
@@ -184,7 +178,13 @@ impl Position {
 
     /// Takes one step in place: a move "c3", a joint turn "a1,b2/c3,d4" or a chance outcome "?both".
     fn play(&mut self, step: &str) -> PyResult<()> {
-        let known = if *self.is_listed.get_mut() { lock(&self.game.names).find(step) } else { None };
+        let listing = std::mem::take(self.listing.get_mut());
+        if let Some(chosen) = (listing > 0).then(|| lock(&self.game.names).listed(step, listing)).flatten() {
+            unstable::play(&self.game.rules, &mut self.state, chosen);
+            self.steps.push(Step::Move(chosen));
+            return Ok(());
+        }
+        let known = lock(&self.game.names).only(step);
         if known.is_some_and(|chosen| self.take(Step::Move(chosen)).is_ok()) {
             return Ok(());
         }
@@ -231,11 +231,8 @@ impl Position {
 
     /// Each legal move, in the order of `legal_moves`, as indices into `Game._actions()`.
     fn _spellings(&self, seat: usize) -> PyResult<Vec<Vec<usize>>> {
-        Ok(self
-            .moves(Some(seat))?
-            .into_iter()
-            .map(|chosen| gamelab::unstable::spell(&self.game.rules, chosen))
-            .collect())
+        let moves = self.game.rules.legal_moves(&self.state, convert::seat(seat)?).or_raise()?;
+        Ok(moves.into_iter().map(|chosen| unstable::spell(&self.game.rules, chosen)).collect())
     }
 
     /// The text and the steps that give this position back, its history included.

@@ -118,3 +118,16 @@ def test_a_faulty_description_carries_its_whole_diagnostic():
     assert "mine.toml:3:23" in str(error) and "did you mean `empty`?" in str(error)
     problem = error.problems[0]
     assert (problem.file, problem.line, problem.column) == ("mine.toml", 3, 23)
+
+
+def test_a_listed_name_is_trusted_only_in_its_own_position():
+    game = Game("chess")
+    pawn, rook = game.position("7k/8/8/8/8/8/P7/7K white"), game.position("7k/8/8/8/8/8/R7/7K white")
+    assert "a2a3" in pawn.legal_moves() and "a2a8" in rook.legal_moves()
+    with pytest.raises(GamelabError, match="not legal"):
+        pawn.play("a2a8")
+    for position, row in (pawn, "P7"), (rook, "R7"):
+        position.play("a2a3")
+        assert position.text.split("/")[5] == row.replace("7", "." * 7)
+    with pytest.raises(GamelabError, match="not legal"):
+        rook.play("a2a3")

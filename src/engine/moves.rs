@@ -50,6 +50,13 @@ impl Move {
         picks.into_iter().take(limits::PICKS).fold(Move::of(rule), |made, pick| made.with(pick.code()))
     }
 
+    /// A number that no other move has, if it has at most three picks.
+    #[inline]
+    pub(crate) fn packed(&self) -> Option<u64> {
+        let picks = self.codes[..3].iter().fold(0, |packed, &code| packed << 16 | u64::from(code));
+        (self.length <= 3).then_some(picks << 16 | u64::from(self.length) << 8 | u64::from(self.rule))
+    }
+
     /// This move with one more pick, for which there must be room.
     #[inline]
     pub(super) fn with(mut self, code: u16) -> Move {

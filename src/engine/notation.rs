@@ -40,20 +40,22 @@ impl Game {
         if picks.is_empty() { rule.name.clone() } else { picks.join(&rule.join) }
     }
 
+    /// A move's name where none of its rivals is legal: the other moves that the name could be read as.
+    pub(crate) fn name_and_rivals(&self, chosen: Move) -> (String, Vec<Move>) {
+        let (name, rules) = (self.short_name(chosen), &self.description().rules);
+        let may_clash = !chosen.is_swap() && (rules.len() > 1 || rules[0].by_column || rules[0].join.is_empty());
+        let mut rivals = if may_clash { self.readings(&name) } else { Vec::new() };
+        rivals.retain(|other| *other != chosen);
+        (name, rivals)
+    }
+
     /// A move's name, such as `c3`, `a1xc3xe5` or `pass`. If two legal moves would share it, the rule's name
     /// and a colon come first.
     pub fn move_name(&self, position: &Position, chosen: Move) -> String {
-        let name = self.short_name(chosen);
-        let (rules, mut colours) = (&self.description().rules, Colour::BOTH.into_iter());
-        let Some(rule) = chosen.rule().filter(|_| rules.len() > 1 || rules[0].by_column || rules[0].join.is_empty())
-        else {
-            return name;
-        };
-        let rivals: Vec<Move> = self.readings(&name).into_iter().filter(|other| *other != chosen).collect();
-        if !colours.any(|colour| rivals.iter().any(|&rival| self.is_legal(position, colour, rival))) {
-            return name;
-        }
-        let in_full = Rule { by_column: false, ..rules[rule].clone() };
+        let (name, rivals) = self.name_and_rivals(chosen);
+        let is_legal = |rival: &Move| Colour::BOTH.iter().any(|&colour| self.is_legal(position, colour, *rival));
+        let Some(rule) = chosen.rule().filter(|_| rivals.iter().any(is_legal)) else { return name };
+        let in_full = Rule { by_column: false, ..self.description().rules[rule].clone() };
         format!(
             "{}:{}",
             in_full.name,
