@@ -30,21 +30,35 @@ pub struct Names {
     long: FxHashMap<Move, usize>,
     by_name: FxHashMap<String, Vec<usize>>,
     listing: Listing,
-    /// The latest listing's moves and their indices, kept so as not to allocate.
+    /// The latest listing's moves, and those of them that have rivals, kept so as not to allocate.
     moves: Vec<Move>,
-    listed: Vec<usize>,
+    rivalled: Vec<usize>,
+}
+
+/// The hasher makes little of high bits, where the first pick is, so they are folded down.
+#[inline]
+fn key(chosen: &Move) -> Option<u64> {
+    unstable::packed(chosen).map(|packed| packed ^ packed >> 40)
 }
 
 impl Names {
+    #[inline(always)]
     fn index(&mut self, chosen: &Move) -> usize {
-        let next = self.known.len();
-        let index = match unstable::packed(chosen) {
-            Some(key) => *self.short.entry(key).or_insert(next),
-            None => *self.long.entry(*chosen).or_insert(next),
+        let found = match key(chosen) {
+            Some(key) => self.short.get(&key),
+            None => self.long.get(chosen),
         };
-        if index == next {
-            self.known.push(Known { chosen: *chosen, name: None, rivals: Vec::new(), listing: 0 });
-        }
+        found.copied().unwrap_or_else(|| self.add(*chosen))
+    }
+
+    #[cold]
+    fn add(&mut self, chosen: Move) -> usize {
+        let index = self.known.len();
+        match key(&chosen) {
+            Some(key) => self.short.insert(key, index),
+            None => self.long.insert(chosen, index),
+        };
+        self.known.push(Known { chosen, name: None, rivals: Vec::new(), listing: 0 });
         index
     }
 
@@ -84,24 +98,26 @@ impl Names {
             *self = Names { listing: self.listing, ..Names::default() };
         }
         self.listing += 1;
-        self.listed.clear();
-        let mut has_rivals = false;
+        self.rivalled.clear();
+        let mut names = Vec::with_capacity(moves.len());
         for chosen in moves {
             let index = self.index(chosen);
             if self.known[index].name.is_none() {
                 self.learn(py, game, index);
             }
-            self.known[index].listing = self.listing;
-            has_rivals |= !self.known[index].rivals.is_empty();
-            self.listed.push(index);
+            let known = &mut self.known[index];
+            known.listing = self.listing;
+            if let Some(name) = &known.name {
+                names.push(name.bind(py).clone());
+            }
+            if !known.rivals.is_empty() {
+                self.rivalled.push(index);
+            }
         }
-        let listed = || self.listed.iter().map(|&index| &self.known[index]);
         let may_be_legal = |&rival: &usize| !are_all || self.known[rival].listing == self.listing;
-        if has_rivals && listed().any(|known| known.rivals.iter().any(may_be_legal)) {
+        if self.rivalled.iter().any(|&index| self.known[index].rivals.iter().any(may_be_legal)) {
             return (moves.iter().map(|&chosen| PyString::new(py, &game.move_name(at, chosen))).collect(), 0);
         }
-        let mut names = Vec::with_capacity(moves.len());
-        names.extend(listed().flat_map(|known| &known.name).map(|name| name.bind(py).clone()));
         (names, if are_all { self.listing } else { 0 })
     }
 
