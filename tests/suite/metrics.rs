@@ -67,7 +67,10 @@ fn intervals_cover_the_exact_values_in_many_runs() {
     for (name, settings, players) in [("tictactoe", "", "random"), ("synchex_lv1", "size=3 p=0.5", "attack")] {
         let shares = coverage(&game(name, settings), players, 100, 128, 1000);
         println!("{name}: U(0), U(1), U(2) and U(%) are covered in {shares:?}");
-        assert!(shares.iter().all(|share| (0.92..0.98).contains(share)), "{name}: {shares:?}");
+        // This start is so even that the bias is more than the margin. Its interval is stretched down to the mean, and
+        // can miss on one side only.
+        let expected = |index| if name == "synchex_lv1" && index == 0 { 0.96..0.99 } else { 0.92..0.98 };
+        assert!(shares.iter().enumerate().all(|(index, share)| expected(index).contains(share)), "{name}: {shares:?}");
     }
 }
 
