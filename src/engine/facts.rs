@@ -58,6 +58,7 @@ pub(crate) fn trend(expr: &Expr, of: &impl Fn(&Term) -> Trend) -> Trend {
             trend(cells, of)
         }
         Term::Binary(..)
+        | Term::Scaled(..)
         | Term::If(..)
         | Term::First(_)
         | Term::Between(..)

@@ -160,6 +160,7 @@ impl<'a> Forms<'a> {
                 return self.node(Head::Operator(*operator), parts);
             }
             Term::Seeds(_) => ("seeds", 0, None),
+            Term::Scaled(..) => ("scaled", 0, None),
             Term::If(..) => ("if", 0, None),
             Term::Repeats { whole, .. } => ("repeats", usize::from(*whole), None),
             Term::Flood { ways, .. } => ("flood", 0, Some(self.relation(ways))),

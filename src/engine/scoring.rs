@@ -178,10 +178,9 @@ impl Reach<'_> {
             Term::Binary(operator, a, b) => {
                 let ((a0, a1), (b0, b1)) = (self.limits(a)?, self.limits(b)?);
                 let at = |a: i64, b: i64| match operator {
-                    Operator::Add => a.checked_add(b),
-                    Operator::Subtract => a.checked_sub(b),
-                    Operator::Multiply => a.checked_mul(b),
-                    Operator::Min | Operator::Max => Some(operator.on_numbers(a, b)),
+                    Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Min | Operator::Max => {
+                        operator.on_numbers(a, b)
+                    }
                     _ => None,
                 };
                 let corners = [at(a0, b0)?, at(a0, b1)?, at(a1, b0)?, at(a1, b1)?];

@@ -1,6 +1,6 @@
 //! Builds expressions, working out at once whatever is constant.
 
-use super::tree::{Expr, Local, Operator, Term, Type};
+use super::tree::{Expr, Local, Operator, Term, Type, scaled};
 use crate::board::{CellSet, Way};
 
 impl Expr {
@@ -64,8 +64,9 @@ impl Expr {
                 _ => Expr::truth(a == b),
             };
         }
-        if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) {
-            let result = operator.on_numbers(a, b);
+        if let (Some(a), Some(b)) = (self.as_number(), other.as_number())
+            && let Some(result) = operator.on_numbers(a, b)
+        {
             return if of == Type::Truth { Expr::truth(result != 0) } else { Expr::number(result) };
         }
         match operator {
@@ -77,6 +78,42 @@ impl Expr {
             And | Or if other.is_constant() => if operator == And { self } else { other }.clone(),
             _ => Expr::new(Term::Binary(operator, self.clone(), other.clone()), of),
         }
+    }
+
+    /// This times `times` over `over`, to the nearest whole number.
+    pub fn scaled(&self, times: &Expr, over: &Expr) -> Expr {
+        let constant = || scaled(self.as_number()?, times.as_number()?, over.as_number()?);
+        constant().map_or_else(
+            || Expr::new(Term::Scaled(self.clone(), times.clone(), over.clone()), Type::Number),
+            Expr::number,
+        )
+    }
+
+    /// The same term with `change` applied to each direct part, in the order of `Term::parts`, and folded again.
+    pub fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+        let mut term = self.term().clone();
+        let parts: Vec<&mut Expr> = match &mut term {
+            Term::Binary(operator, a, b) => return change(a).binary(*operator, &change(b)),
+            Term::Scaled(a, b, c) => return change(a).scaled(&change(b), &change(c)),
+            Term::If(condition, yes, no) => return change(condition).choose(&change(yes), &change(no)),
+            Term::Not(inner) => return change(inner).not(),
+            Term::Any(cells) => return change(cells).any(),
+            Term::Count(cells) => return change(cells).count(),
+            Term::First(cells) => return change(cells).first(),
+            Term::Shift(cells, ways) => return change(cells).shift(ways),
+            Term::Ray { from, through, way } => return change(from).ray(&change(through), way),
+            Term::Seeds(a) | Term::Repeats { within: Some(a), .. } => vec![a],
+            Term::Between(a, b, _) | Term::Flood { from: a, within: b, .. } | Term::Each { of: a, body: b, .. } => {
+                vec![a, b]
+            }
+            Term::Connects { within, sides, .. } => std::iter::once(within).chain(sides).collect(),
+            Term::Path { from, to, free, over, .. } | Term::Distance { from, to, free, over, .. } => {
+                vec![from, to, free, over]
+            }
+            _ => return self.clone(),
+        };
+        parts.into_iter().for_each(|part| *part = change(part));
+        Expr::new(term, self.type_of())
     }
 
     /// The intersection of sets, or both of two truth values.

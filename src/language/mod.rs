@@ -1,5 +1,6 @@
 //! Game files: TOML and rule text become a typed, checked description. This layer does not know how rules run.
 
+mod bounds;
 mod check;
 pub(crate) mod description;
 mod diagnostics;

@@ -2,11 +2,12 @@
 //!
 //! A tree belongs to one colour, so it never speaks of `mine` or `forward`.
 
-use super::Span;
+use super::{Span, bounds};
 use crate::board::{CellSet, Colour, Way};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// Fractions are held in millionths while a game runs.
+/// Stored fractions and scores are held in millionths.
 pub(crate) const UNIT: i64 = 1_000_000;
 
 /// The type of a value while a game runs.
@@ -31,7 +32,7 @@ pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// Rounds down; anything divided by 0 is 0.
+    /// Leaves a remainder that is never negative; anything divided by 0 is 0.
     Divide,
     /// Never negative; anything modulo 0 is 0.
     Remainder,
@@ -44,13 +45,14 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    /// The result on two numbers, with truth values as 0 and 1. Arithmetic wraps.
-    pub fn on_numbers(self, a: i64, b: i64) -> i64 {
-        match self {
-            Operator::Add => a.wrapping_add(b),
-            Operator::Subtract => a.wrapping_sub(b),
-            Operator::Multiply => a.wrapping_mul(b),
-            Operator::Divide => a.checked_div_euclid(b).unwrap_or(0),
+    /// The result on two numbers, with truth values as 0 and 1. `None` if it overflows.
+    pub fn on_numbers(self, a: i64, b: i64) -> Option<i64> {
+        Some(match self {
+            Operator::Add => a.checked_add(b)?,
+            Operator::Subtract => a.checked_sub(b)?,
+            Operator::Multiply => a.checked_mul(b)?,
+            Operator::Divide if b == 0 => 0,
+            Operator::Divide => a.checked_div_euclid(b)?,
             Operator::Remainder => a.checked_rem_euclid(b).unwrap_or(0),
             Operator::Min => a.min(b),
             Operator::Max => a.max(b),
@@ -59,8 +61,17 @@ impl Operator {
             Operator::And | Operator::Intersection => a & b,
             Operator::Or | Operator::Union => a | b,
             Operator::Difference => a & !b,
-        }
+        })
     }
+}
+
+/// `a * b / c` to the nearest whole number, with halves rounded up; 0 if `c` is 0. `None` if the result overflows.
+pub fn scaled(a: i64, b: i64, c: i64) -> Option<i64> {
+    if c == 0 {
+        return Some(0);
+    }
+    let (top, bottom) = (i128::from(a) * i128::from(b) * i128::from(c.signum()), i128::from(c).abs());
+    (top + bottom / 2).div_euclid(bottom).try_into().ok()
 }
 
 /// How the values of an `Each` are put together.
@@ -105,6 +116,8 @@ pub(crate) enum Term {
         within: Option<Expr>,
     },
     Binary(Operator, Expr, Expr),
+    /// The first times the second over the third, as [`scaled`] works it out.
+    Scaled(Expr, Expr, Expr),
     Not(Expr),
     If(Expr, Expr, Expr),
     Any(Expr),
@@ -164,20 +177,62 @@ pub(crate) enum Term {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Expr(Arc<Node>);
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 struct Node {
     term: Term,
     of: Type,
     size: usize,
     depth: usize,
+    range: (i64, i64),
+    overflows: bool,
+    may_overflow: bool,
+}
+
+/// What is known about a term does not make it another term.
+impl PartialEq for Node {
+    fn eq(&self, other: &Node) -> bool {
+        (self.of, self.size) == (other.of, other.size) && self.term == other.term
+    }
+}
+
+impl Eq for Node {}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.term.hash(state);
+    }
 }
 
 impl Expr {
     pub fn new(term: Term, of: Type) -> Expr {
+        Expr::known_within(term, of, (i64::MIN, i64::MAX))
+    }
+
+    /// A term that the caller knows to lie within a range, such as a local that is bound once.
+    pub(super) fn known_within(term: Term, of: Type, known: (i64, i64)) -> Expr {
         let parts = term.parts();
         let size = parts.iter().fold(1, |size: usize, part| size.saturating_add(part.size()));
         let depth = 1 + parts.iter().map(|part| part.depth()).max().unwrap_or(0);
-        Expr(Arc::new(Node { term, of, size, depth }))
+        let (least, most) = if of == Type::Number { bounds::exact(&term) } else { (0, 1) };
+        let overflows = i64::try_from(least).is_err() || i64::try_from(most).is_err();
+        let may_overflow = overflows || parts.iter().any(|part| part.may_overflow());
+        let narrow = |end: i128| end.clamp(known.0.into(), known.1.into()) as i64;
+        Expr(Arc::new(Node { term, of, size, depth, range: (narrow(least), narrow(most)), overflows, may_overflow }))
+    }
+
+    /// The least and the most that a number can be, given that play stops on an overflow.
+    pub fn range(&self) -> (i64, i64) {
+        self.0.range
+    }
+
+    /// Whether this term's own operation is not proved to fit 64 bits.
+    pub fn overflows(&self) -> bool {
+        self.0.overflows
+    }
+
+    /// Whether it, or any part of it, [`overflows`](Expr::overflows). `Can` and `Stuck` are not looked into.
+    pub fn may_overflow(&self) -> bool {
+        self.0.may_overflow
     }
 
     pub fn term(&self) -> &Term {
@@ -214,7 +269,7 @@ impl Term {
             Term::Binary(_, a, b) | Term::Between(a, b, _) => vec![a, b],
             Term::Flood { from: a, within: b, .. } | Term::Ray { from: a, through: b, .. } => vec![a, b],
             Term::Each { of, body, .. } => vec![of, body],
-            Term::If(a, b, c) => vec![a, b, c],
+            Term::If(a, b, c) | Term::Scaled(a, b, c) => vec![a, b, c],
             Term::Connects { within, sides, .. } => std::iter::once(within).chain(sides).collect(),
             Term::Path { from, to, free, over, .. } | Term::Distance { from, to, free, over, .. } => {
                 vec![from, to, free, over]
@@ -238,6 +293,8 @@ pub(crate) enum Action {
     Let(Local, Expr),
     Assign(usize, Expr),
     Require(Expr),
+    /// Stops play with this error if the condition holds. Unlike `Require`, it makes no move illegal.
+    Refuse(Expr, &'static str),
     /// Puts a colour's pieces on cells, in place of what they hold.
     Place(Expr, Colour, KindNumber),
     Remove(Expr),
@@ -284,6 +341,7 @@ impl Action {
             Action::PickCell(_, a) | Action::Let(_, a) | Action::Assign(_, a) | Action::Require(a) => vec![a],
             Action::Remove(a) | Action::If(a, ..) | Action::Repeat { condition: a, .. } | Action::Prefer(a) => vec![a],
             Action::Place(a, _, b) | Action::Move(a, b) | Action::Add(a, b) | Action::Collect(a, b) => vec![a, b],
+            Action::Refuse(condition, _) => vec![condition],
             Action::Sow { pit, along, .. } => vec![pit, along],
             Action::PickOption(_, options) => options.iter().map(|(_, _, offered)| offered).collect(),
             Action::Chain { .. } | Action::Again => Vec::new(),

@@ -129,6 +129,7 @@ impl Compiler<'_> {
             Term::Ray { way, .. } => return self.ray(&parts[0], &parts[1], way),
             Term::Between(_, _, ways) => return self.between(&parts[0], &parts[1], ways, frame),
             Term::Path { ways, .. } => return self.path(&four(), ways, frame),
+            Term::Scaled(..) => self.code.call(Routine::Scaled, &parts.concat(), 1)[0],
             Term::Not(_) => self.code.not(parts[0][0]),
             Term::Any(_) => self.code.any(&parts[0]),
             Term::Count(_) => self.count(&parts[0]),

@@ -17,14 +17,14 @@ pub(super) use queries::Trust;
 
 use super::head::Head;
 use super::layout::Layout;
-use super::machine::{Flow, Hop, Program, Walks};
+use super::machine::{Flow, Hop, Program};
 use crate::board::{Colour, Way};
 use crate::language::Description;
 use crate::language::tree::Local;
 use builder::{Builder, Node, ONES, Word, Words};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// The fixed registers that follow a position's words.
 #[derive(Clone, Copy)]
@@ -57,7 +57,6 @@ pub(super) struct Plan {
     pub heads: [Vec<Head>; 2],
     /// The options of each `pick` that is not of a cell, by its local.
     pub options: BTreeMap<Local, Vec<usize>>,
-    walks: OnceLock<Arc<Walks>>,
 }
 
 impl Plan {
@@ -71,7 +70,7 @@ impl Plan {
             .iter()
             .flat_map(|side| &side.moves)
             .for_each(|script| script::list_options(script, &mut options));
-        Plan { description, layout, heads, options, walks: OnceLock::new() }
+        Plan { description, layout, heads, options }
     }
 
     pub fn slot(&self, slot: Slot) -> usize {

@@ -108,6 +108,7 @@ impl Compiler<'_> {
                 let going = link(self, frame);
                 self.carry(going, frame, ZERO, |compiler, frame, _| link(compiler, frame));
             }
+            Action::Refuse(..) => {}
             Action::Again => frame.again = ONES,
             Action::Prefer(cells) => frame.preferred.push(self.value(cells, frame)),
             effect => self.effect(effect, frame),

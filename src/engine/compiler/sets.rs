@@ -88,8 +88,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn between(&mut self, from: &[Word], to: &[Word], ways: &[Way], frame: &Frame) -> Words {
-        let walks =
-            self.plan.walks.get_or_init(|| Arc::new(Walks::new(ways, self.plan.description.board.slots()))).clone();
+        let walks = Arc::new(Walks::new(ways, self.plan.description.board.slots()));
         self.code.call(Routine::Between(walks), &[&[frame.here], from, to].concat(), self.width())
     }
 

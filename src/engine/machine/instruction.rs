@@ -180,8 +180,8 @@ instructions! {
     }
     one_by_one {
         Multiply(a, b) => a.wrapping_mul(b);
-        Divide(a, b) => Operator::Divide.on_numbers(a as i64, b as i64) as u64;
-        Remainder(a, b) => Operator::Remainder.on_numbers(a as i64, b as i64) as u64;
+        Divide(a, b) => Operator::Divide.on_numbers(a as i64, b as i64).unwrap_or(0) as u64;
+        Remainder(a, b) => Operator::Remainder.on_numbers(a as i64, b as i64).unwrap_or(0) as u64;
         Absorb(a, b) => absorb(a, b);
     }
 }

@@ -106,6 +106,8 @@ pub(in crate::engine) enum Routine {
     /// A pit, the cells to sow along and the seeds; gives the cells of the last lap, the last cell, and the
     /// number of whole laps in every byte.
     Sow { clockwise: bool },
+    /// Three numbers; gives the first times the second over the third.
+    Scaled,
     /// Gives the rule of the lane's move.
     Rule,
     /// An index; gives that pick of the lane's move.
@@ -211,6 +213,12 @@ impl Call {
             Routine::Between(walks) => self.between(registers, from(0).flags::<V>(), walks),
             Routine::Sow { clockwise: true } => self.sow::<N, V>(registers, true),
             Routine::Sow { clockwise: false } => self.sow::<N, V>(registers, false),
+            Routine::Scaled => {
+                for lane in 0..N {
+                    let [a, b, c] = [0, 1, 2].map(|at| from(at).0[lane].get() as i64);
+                    to(0).0[lane].set(crate::language::tree::scaled(a, b, c).unwrap_or(0) as u64);
+                }
+            }
             Routine::Rule => {
                 to(0).fill(NO_PICK);
                 to(0).0.iter().zip(surroundings.moves).for_each(|(rule, given)| rule.set(u64::from(given.rule)));

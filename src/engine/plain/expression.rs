@@ -3,7 +3,7 @@
 use super::{Context, Datum, Run};
 use crate::board::{Cell, CellSet, Colour, Way};
 use crate::language::Contents;
-use crate::language::tree::{Expr, Gather, Operator, Term};
+use crate::language::tree::{Expr, Gather, Operator, Term, scaled};
 use std::ops::ControlFlow;
 
 fn beside(cells: &CellSet, ways: &[Way]) -> CellSet {
@@ -130,7 +130,8 @@ impl Context<'_> {
             Term::Binary(Operator::Intersection, a, b) => Datum::Set(&set(a) & &set(b)),
             Term::Binary(Operator::Difference, a, b) => Datum::Set(&set(a) - &set(b)),
             Term::Binary(Operator::Same, a, b) => truth(set(a) == set(b)),
-            Term::Binary(operator, a, b) => Datum::Number(operator.on_numbers(number(a), number(b))),
+            Term::Binary(operator, a, b) => Datum::Number(operator.on_numbers(number(a), number(b)).unwrap_or(0)),
+            Term::Scaled(a, b, c) => Datum::Number(scaled(number(a), number(b), number(c)).unwrap_or(0)),
             Term::Not(inner) => truth(!self.truth(inner, run)),
             Term::If(condition, yes, no) => self.value(if self.truth(condition, run) { yes } else { no }, run),
             Term::Any(cells) => truth(!set(cells).is_empty()),

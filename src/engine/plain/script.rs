@@ -122,7 +122,7 @@ impl Context<'_> {
                 self.object(run, Objection::Fails(*span));
                 return false;
             }
-            Action::Require(_) => {}
+            Action::Require(_) | Action::Refuse(..) => {}
             Action::Place(cells, colour, kind) => {
                 let kind = (self.number(kind, run) as usize).checked_sub(1);
                 fill(
