@@ -1,6 +1,7 @@
 //! The one error type.
 
 use crate::language::Diagnostics;
+use crate::printable::printable;
 use std::fmt;
 
 /// The result of anything that can be given bad input.
@@ -58,8 +59,10 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Description(diagnostics) => diagnostics.fmt(out),
-            Error::Input { message, help: None } => out.write_str(message),
-            Error::Input { message, help: Some(help) } => write!(out, "{message}\n  help: {help}"),
+            Error::Input { message, help: None } => out.write_str(&printable(message)),
+            Error::Input { message, help: Some(help) } => {
+                write!(out, "{}\n  help: {}", printable(message), printable(help))
+            }
             Error::Cancelled => out.write_str("cancelled"),
         }
     }

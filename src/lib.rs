@@ -26,6 +26,7 @@ pub mod lab;
 mod language;
 mod limits;
 pub mod players;
+mod printable;
 mod progress;
 pub mod records;
 pub mod report;

@@ -130,8 +130,8 @@ pub(crate) const EVALUATIONS_KEPT: usize = 16;
 pub(crate) const RECORD_GROUPS: usize = 10_000;
 /// Bytes in a file of people's guesses.
 pub(crate) const ANSWERS_BYTES: u64 = 1 << 26;
-/// Bytes in a model of patterns.
-pub(crate) const PATTERNS_BYTES: u64 = 1 << 26;
+/// Bytes in any model.
+pub(crate) const MODEL_BYTES: u64 = 1 << 26;
 /// Candidate moves, of 8 bytes each, that training on records holds: about 4,500 games of 19x19 Go.
 pub(crate) const TRAINING_CANDIDATES: usize = 250_000_000;
 /// Bytes in one command or reply of the Go Text Protocol.
@@ -146,3 +146,5 @@ pub(crate) const FAMILY_VALUES: usize = 100_000;
 pub(crate) const SHARDS: usize = 10_000;
 /// Bytes in a shard or a checkpoint.
 pub(crate) const RESULTS_BYTES: u64 = 4 << 30;
+/// The largest page or picture that is read, to see whether gamelab wrote it.
+pub(crate) const PICTURE_BYTES: u64 = 1 << 28;

@@ -1,10 +1,11 @@
 //! Errors, seats and JSON between Rust and Python.
 
-use gamelab::{Error, Seat};
+use gamelab::{Diagnostics, Error, Seat, Source};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::path::Path;
 
 pyo3::import_exception!(gamelab._errors, GamelabError);
 pyo3::import_exception!(gamelab._errors, DescriptionError);
@@ -32,6 +33,15 @@ impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| exception(error.into()))
     }
+}
+
+/// A game's source by its name or path. Warns if a bare name passes over a file.
+pub fn open(game: &Path) -> PyResult<Result<Source, Diagnostics>> {
+    let source = Source::open(&game.to_string_lossy());
+    if let Some(warnings) = source.as_ref().ok().map(Source::warnings).filter(|it| !it.problems().is_empty()) {
+        Python::attach(|py| py.import("warnings")?.call_method1("warn", (warnings.to_string(),)).map(drop))?;
+    }
+    Ok(source)
 }
 
 pub fn seat(index: usize) -> PyResult<Seat> {

@@ -58,7 +58,7 @@ impl Game {
     #[new]
     #[pyo3(signature = (game, /, **params))]
     fn new(game: PathBuf, params: Option<&Bound<PyDict>>) -> PyResult<Game> {
-        compile(&with_settings(Source::open(&game.to_string_lossy()).or_raise()?, params)?, None)
+        compile(&with_settings(crate::convert::open(&game)?.or_raise()?, params)?, None)
     }
 
     /// The game of a file's text, which may extend a bundled game. Errors and tables call it `name`.

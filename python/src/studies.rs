@@ -1,6 +1,6 @@
 //! `evaluate`, `compare` and `invent`, here or on an executor.
 
-use crate::convert::{GamelabError, OrRaise, from_json, to_json};
+use crate::convert::{GamelabError, OrRaise, from_json, open, to_json};
 use crate::game::{Game, with_settings};
 use crate::guests::{Seating, with_guests};
 use crate::running::Call;
@@ -22,10 +22,10 @@ pub enum Given {
 }
 
 impl Given {
-    fn source(&self) -> Result<Source, Diagnostics> {
+    fn source(&self) -> PyResult<Result<Source, Diagnostics>> {
         match self {
-            Given::Loaded(game) => Ok(game.rules.source().clone()),
-            Given::Named(name) => Source::open(&name.to_string_lossy()),
+            Given::Loaded(game) => Ok(Ok(game.rules.source().clone())),
+            Given::Named(name) => open(name),
         }
     }
 }
@@ -33,14 +33,14 @@ impl Given {
 /// The JSON of a game's source.
 #[pyfunction]
 pub fn source(game: Given, params: &Bound<PyDict>) -> PyResult<String> {
-    to_json(&with_settings(game.source().or_raise()?, Some(params))?)
+    to_json(&with_settings(game.source()?.or_raise()?, Some(params))?)
 }
 
 /// The JSON of the variants of a comparison.
 #[pyfunction]
 pub fn lineup(games: Vec<Given>, sweeps: &str, by: Option<String>) -> PyResult<String> {
     let sweeps: Vec<Sweep> = from_json(sweeps)?;
-    let mut lineup = Lineup::new(games.iter().map(Given::source).collect(), &sweeps).or_raise()?;
+    let mut lineup = Lineup::new(games.iter().map(Given::source).collect::<PyResult<_>>()?, &sweeps).or_raise()?;
     lineup.by = by;
     to_json(&lineup)
 }

@@ -56,14 +56,15 @@ impl Setup {
 impl GameOptions {
     pub fn load(&self, console: &Console) -> Result<(Game, Position)> {
         let (game, start) = self.setup.open(&self.setup.source(&self.game)?)?;
-        console.diagnose(game.warnings());
+        console.uses(&game)?;
         Ok((game, start))
     }
 }
 
-/// Shows a file's warnings before its variants are run. Its errors are left to the run, which reports them.
-pub(super) fn warn_of(source: &Source, console: &Console) {
-    Game::compile(source).iter().for_each(|game| console.diagnose(game.warnings()));
+/// As [`Console::uses`], before a file's variants are run. Its errors are left to the run, which reports them.
+pub(super) fn uses_source(source: &Source, console: &Console) -> Result<()> {
+    console.diagnose(&Game::compile(source).map_or_else(|_| source.warnings(), |game| game.warnings().clone()));
+    console.reads(source.paths())
 }
 
 /// A game's parameters as `size=5 swap=false`.

@@ -1,11 +1,11 @@
 //! `gamelab compare`.
 
 use super::Console;
-use super::common::{Setup, warn_of};
+use super::common::{Setup, uses_source};
 use super::experiment::{Experiment, Outputs};
 use super::study::{Keeping, Sharding, show};
 use crate::lab::Sweep;
-use crate::lab::study::{Aim, Lineup, Study};
+use crate::lab::study::{Aim, Lineup};
 use crate::{Result, Source};
 
 /// Measure variants side by side, and tell real differences from noise
@@ -42,16 +42,11 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let fixed = options.setup.set.iter().cloned().map(|(name, value)| Ok(Sweep { name, values: vec![value] }));
     let sweeps = fixed.chain(options.sweep.iter().map(parse)).collect::<Result<Vec<Sweep>>>()?;
     let sources: Vec<_> = options.variants.iter().map(|game| Source::open(game)).collect();
-    sources.iter().flatten().for_each(|source| warn_of(source, console));
+    sources.iter().flatten().try_for_each(|source| uses_source(source, console))?;
     let mut lineup = Lineup::new(sources, &sweeps)?;
     lineup.by = options.by;
-    let study = Study {
-        aim: Aim::Compare(lineup),
-        start: options.setup.start(),
-        options: options.experiment.options(console)?,
-    };
-    options.outputs.spare(options.keeping.checkpoint.as_slice())?;
-    options.outputs.check()?;
+    let study = options.experiment.study(Aim::Compare(lineup), &options.setup, console)?;
+    options.outputs.check(&study, console)?;
     let conclusion = options.sharding.run(&study, options.keeping.checkpoint.as_deref(), console)?;
     conclusion.map_or(Ok(()), |conclusion| show(&study, &conclusion, &options.outputs, console))
 }

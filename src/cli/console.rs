@@ -1,14 +1,19 @@
 //! Results on standard output; progress, warnings and errors on standard error.
+//!
+//! All text is made printable here, whatever file it came from. Only boards and diagnostics are coloured.
 
-use crate::report::{Format, Table, keyed};
-use crate::{Diagnostics, Error, Progress, Result};
+use crate::files::{Claims, Kind, Output};
+use crate::printable::printable;
+use crate::report::{Format, Table, board_text, keyed};
+use crate::{Cell, Diagnostics, Error, Game, Position, Progress, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A run shorter than this shows no progress bar.
@@ -32,7 +37,7 @@ pub(super) struct Console {
     pub seed: u64,
     pub format: Format,
     /// Whether standard output may be coloured.
-    pub colour: bool,
+    colour: bool,
     /// `--threads`, if it was given.
     pub threads: Option<usize>,
     has_seed: bool,
@@ -40,6 +45,7 @@ pub(super) struct Console {
     /// Why standard output takes no more.
     lost: OnceLock<io::Error>,
     is_misused: AtomicBool,
+    claims: Mutex<Claims>,
 }
 
 fn takes_colour(stream: &impl IsTerminal) -> bool {
@@ -58,6 +64,7 @@ impl Console {
             has_format: options.format.is_some(),
             lost: OnceLock::new(),
             is_misused: AtomicBool::new(false),
+            claims: Mutex::default(),
         }
     }
 
@@ -88,8 +95,37 @@ impl Console {
         }
     }
 
+    pub fn claims(&self) -> MutexGuard<'_, Claims> {
+        self.claims.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Declares files that this run reads, so that no output replaces them.
+    pub fn reads(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        inputs.into_iter().try_for_each(|input| self.claims().read(input.as_ref()))
+    }
+
+    /// Declares the file that an option names for writing.
+    pub fn output(&self, option: &'static str, path: &Path, kind: &'static Kind) -> Result<Output> {
+        self.claims().output(option, path, kind)
+    }
+
+    /// Shows the warnings of a game that this run uses, and declares its files.
+    pub fn uses(&self, game: &Game) -> Result<()> {
+        self.diagnose(game.warnings());
+        self.reads(game.source().paths())
+    }
+
     /// Prints a line. A failure waits for `finish`, so that the run still writes its files and reaches its status.
     pub fn print(&self, text: &str) {
+        self.print_raw(&printable(text));
+    }
+
+    /// Prints a board between blank lines.
+    pub fn print_board(&self, game: &Game, position: &Position, marked: &[Cell]) {
+        self.print_raw(&format!("\n{}\n", board_text(game, position, marked, self.colour)));
+    }
+
+    fn print_raw(&self, text: &str) {
         let mut out = io::stdout().lock();
         if !self.is_cut_off()
             && let Err(cause) = writeln!(out, "{text}").and_then(|()| out.flush())
@@ -119,7 +155,7 @@ impl Console {
 
     pub fn note(&self, text: &str) {
         // There is nowhere left to report a failure to.
-        drop(writeln!(io::stderr(), "{text}"));
+        drop(writeln!(io::stderr(), "{}", printable(text)));
     }
 
     pub fn warn(&self, text: &str) {
@@ -128,7 +164,7 @@ impl Console {
 
     pub fn diagnose(&self, diagnostics: &Diagnostics) {
         if !diagnostics.is_empty() {
-            self.note(&diagnostics.render(takes_colour(&io::stderr())));
+            drop(writeln!(io::stderr(), "{}", diagnostics.render(takes_colour(&io::stderr()))));
         }
     }
 

@@ -7,7 +7,7 @@ use super::records::SaveOptions;
 use super::study::{Sharding, show};
 use crate::Result;
 use crate::lab::Plan;
-use crate::lab::study::{Aim, Study};
+use crate::lab::study::Aim;
 
 /// Measure how fair, large, open and deep a game is
 #[derive(clap::Args)]
@@ -32,9 +32,9 @@ pub(super) struct Options {
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let ((game, start), setup) = (options.game.load(console)?, &options.game.setup);
     let aim = Aim::Evaluate(game.source().clone());
-    let study = Study { aim, start: setup.start(), options: options.experiment.options(console)? };
-    options.outputs.check()?;
-    if let Some(mut recorder) = options.save.open(&game, setup)? {
+    let study = options.experiment.study(aim, setup, console)?;
+    options.outputs.check(&study, console)?;
+    if let Some(mut recorder) = options.save.open(&game, setup, console)? {
         console.with_progress("saving", |progress| {
             let plan = Plan::new(&game, &start, &study.options, progress)?;
             plan.each_game(progress, |steps, players| recorder.add(steps, players))

@@ -1,11 +1,12 @@
 //! The options that `eval` and `compare` share.
 
 use super::Console;
-use super::spare::spare_inputs;
+use super::common::Setup;
+use crate::lab::study::{Aim, Study};
 use crate::lab::{self, Rollouts};
-use crate::report::Chart;
-use crate::{Error, Result, files};
-use std::path::PathBuf;
+use crate::report::{self, Chart};
+use crate::{Result, files, players};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Experiment")]
@@ -38,8 +39,12 @@ pub(super) struct Experiment {
 }
 
 impl Experiment {
-    pub fn options(&self, console: &Console) -> Result<lab::Options> {
-        self.checked(console.seed).map_err(|error| console.misuse(error))
+    pub fn study(&self, aim: Aim, setup: &Setup, console: &Console) -> Result<Study> {
+        console.reads(self.players.iter().chain(&self.rollout_players).flat_map(|specs| players::files_read(specs)))?;
+        let mut study = Study::new(aim);
+        study.start = setup.start();
+        study.options = self.checked(console.seed).map_err(|error| console.misuse(error))?;
+        Ok(study)
     }
 
     fn checked(&self, seed: u64) -> Result<lab::Options> {
@@ -71,30 +76,14 @@ pub(super) struct Outputs {
 
 impl Outputs {
     /// Fails before the run if the files could not be written after it.
-    pub fn check(&self) -> Result<()> {
+    pub fn check(&self, study: &Study, console: &Console) -> Result<()> {
         if let Some(folder) = &self.charts {
             files::make_folder(folder)?;
-            files::check_writable(&folder.join("uncertainty.svg"))?;
+            let is_one = matches!(study.aim, Aim::Evaluate(_));
+            let names = if is_one { report::EVALUATION_CHARTS } else { report::COMPARISON_CHARTS };
+            names.iter().try_for_each(|name| chart_file(folder, name, console).map(drop))?;
         }
-        let Some(path) = &self.report else { return Ok(()) };
-        // `--report a.toml b.toml`, with the page's name forgotten, would replace a game.
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            let error = Error::new(format!("--report would write a page over {}", path.display()));
-            return Err(error.help("give it a name such as report.html"));
-        }
-        spare_inputs("--report", path)?;
-        files::check_writable(path)
-    }
-
-    /// Refuses a page that would replace a file of results.
-    pub fn spare(&self, results: &[PathBuf]) -> Result<()> {
-        let whole = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        match self.report.as_ref().filter(|page| results.iter().any(|path| whole(path) == whole(page))) {
-            Some(page) => {
-                Err(Error::new(format!("--report would write a page over the results in {}", page.display())))
-            }
-            None => Ok(()),
-        }
+        self.report.iter().try_for_each(|path| console.output("--report", path, &report::PAGE_FILE).map(drop))
     }
 
     /// `page` is given the command that repeats the run.
@@ -106,18 +95,20 @@ impl Outputs {
     ) -> Result<()> {
         if let Some(path) = &self.report {
             let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-            files::write_atomic(path, page(&command(arguments))?)?;
+            console.output("--report", path, &report::PAGE_FILE)?.write(page(&command(arguments))?)?;
             console.note(&format!("wrote {}", path.display()));
         }
         if let Some(folder) = &self.charts {
             let charts = charts();
-            charts
-                .iter()
-                .try_for_each(|chart| files::write_atomic(&folder.join(format!("{}.svg", chart.name)), &chart.svg))?;
+            charts.iter().try_for_each(|chart| chart_file(folder, chart.name, console)?.write(&chart.svg))?;
             console.note(&format!("wrote {} charts in {}", charts.len(), folder.display()));
         }
         Ok(())
     }
+}
+
+fn chart_file(folder: &Path, name: &str, console: &Console) -> Result<files::Output> {
+    console.output("--charts", &folder.join(format!("{name}.svg")), &report::CHART_FILE)
 }
 
 /// A command line for a POSIX shell, without the options that leave the figures as they are.

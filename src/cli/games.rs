@@ -17,7 +17,9 @@ pub(super) struct Options {
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     if let Some(game) = options.game {
         console.only_format(Format::Table, "`games GAME`")?;
-        console.print(Source::open(&game)?.text().trim_end());
+        let source = Source::open(&game)?;
+        console.diagnose(&source.warnings());
+        console.print(source.text().trim_end());
         return Ok(());
     }
     let (mut table, mut games) = (Table::new(["game", "about", "parameters"]), Vec::new());

@@ -1,7 +1,7 @@
 //! `gamelab invent`.
 
 use super::Console;
-use super::common::{Setup, warn_of};
+use super::common::{Setup, uses_source};
 use super::experiment::{Experiment, Outputs};
 use super::study::{Keeping, Sharding, show};
 use crate::lab::invent::Search;
@@ -95,11 +95,10 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let search = Search { screen: options.screen, keep: options.keep, by: options.by, require };
     search.check().map_err(|error| console.misuse(error))?;
     let family = options.setup.source(&options.family)?;
-    warn_of(&family, console);
+    uses_source(&family, console)?;
     let aim = Aim::Invent(family, search);
-    let study = Study { aim, start: options.setup.start(), options: options.experiment.options(console)? };
-    options.outputs.spare(options.keeping.checkpoint.as_slice())?;
-    options.outputs.check()?;
+    let study = options.experiment.study(aim, &options.setup, console)?;
+    options.outputs.check(&study, console)?;
     if options.sharding.shard.is_none() {
         options.folder.check()?;
     }

@@ -5,7 +5,7 @@ use super::common::GameOptions;
 use super::records::{EngineOptions, Recorder, SaveOptions};
 use crate::lab::{Match, MatchGame};
 use crate::report::{self, Format};
-use crate::{Result, limits};
+use crate::{Result, limits, players};
 
 /// Play players against each other, and report their wins and Elo ratings
 #[derive(clap::Args)]
@@ -30,7 +30,8 @@ pub(super) struct Options {
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (game, start) = options.game.load(console)?;
-    let mut recorder = options.save.open(&game, &options.game.setup)?;
+    console.reads(players::files_read(&options.players))?;
+    let mut recorder = options.save.open(&game, &options.game.setup, console)?;
     let players = options.engines.players(&game, &options.players)?;
     let planned = Match::new(&game, &players).start(start).games(options.games).seed(console.seed);
     let save = |one: MatchGame| match &mut recorder {

@@ -38,8 +38,8 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         return Err(Error::new(faults.join("\nerror: ")));
     };
     let study = first.study().clone();
-    options.outputs.spare(&options.shards)?;
-    options.outputs.check()?;
+    console.reads(&options.shards)?;
+    options.outputs.check(&study, console)?;
     if matches!(study.aim, Aim::Invent(..)) {
         options.folder.check()?;
     } else if options.folder.output.is_some() {

@@ -21,7 +21,6 @@ mod search;
 mod serve;
 mod show;
 mod solve;
-mod spare;
 mod study;
 mod train;
 mod train_lvq;
@@ -107,7 +106,8 @@ fn run(command: Command, console: &Console) -> Result<()> {
 
 /// Runs the `gamelab` command. The status is 0 when done, 1 for bad input or a failed run, and 2 for wrong usage.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| usage::explain(error, &Arguments::command()).exit());
+    let arguments =
+        Arguments::try_parse().unwrap_or_else(|error| usage::exit(usage::explain(error, &Arguments::command())));
     let console = Console::new(&arguments.console);
     console.finish(console.start_threads().and_then(|()| run(arguments.command, &console)))
 }

@@ -30,13 +30,14 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     files::check_writable(&file)?;
     let source = options.set.iter().fold(Source::open(&options.from)?, |source, (name, value)| source.set(name, value));
     let game = Game::compile(&source)?;
+    console.uses(&game)?;
     let parent = match bundled().any(|(name, _)| name == source.name()) {
         true => source.name().to_owned(),
         false => files::path_from(&file, Path::new(source.name()))
             .map_err(|cause| Error::new(format!("cannot find {}: {cause}", source.name())))?,
     };
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    files::write_atomic(&file, variant_text(game.description(), &parent, &name))?;
+    files::write_new(&file, &variant_text(game.description(), &parent, &name))?;
     console.note(&format!("Wrote {0}. Edit it, then try `gamelab check {0}` and `gamelab eval {0}`.", file.display()));
     Ok(())
 }

@@ -5,9 +5,9 @@ use super::common::Setup;
 use crate::engine::{Game, Step};
 use crate::players::gtp::Engine;
 use crate::players::{self, Player};
-use crate::records::{Archive, Condition, Problem, Replay, Rulebook, Saver};
+use crate::records::{Archive, Condition, GAMES_FILE, Problem, Replay, Rulebook, Saver};
 use crate::{Error, Result, Source};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -44,24 +44,15 @@ pub(super) struct RecordOptions {
 }
 
 impl RecordOptions {
-    pub fn rulebook(&self) -> Result<Rulebook> {
-        Rulebook::new(self.settings.source(&self.game)?)
+    pub fn rulebook(&self, console: &Console) -> Result<Rulebook> {
+        let rulebook = Rulebook::new(self.settings.source(&self.game)?)?;
+        console.uses(rulebook.game())?;
+        console.reads(&self.records).map(|()| rulebook)
     }
 
     pub fn archive(&self) -> Archive {
         let archive = self.conditions.iter().cloned().fold(Archive::new(&self.records), Archive::only);
         archive.limit(self.limit.map_or(usize::MAX, |games| games as usize))
-    }
-
-    /// Refuses an output that would replace one of the records.
-    pub fn protect_from(&self, output: &Path) -> Result<()> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        match self.records.iter().find(|record| record.canonicalize().is_ok_and(|record| record == target)) {
-            Some(record) => {
-                Err(Error::new(format!("{} is read as a record, and would be written over", record.display())))
-            }
-            None => Ok(()),
-        }
     }
 }
 
@@ -81,12 +72,12 @@ pub(super) struct Recorder {
 }
 
 impl SaveOptions {
-    pub fn open(&self, game: &Game, setup: &Setup) -> Result<Option<Recorder>> {
+    pub fn open(&self, game: &Game, setup: &Setup, console: &Console) -> Result<Option<Recorder>> {
         let Some(path) = &self.save else { return Ok(None) };
-        super::spare::spare_games("--save", path)?;
+        let output = console.output("--save", path, &GAMES_FILE)?;
         let start = setup.position.as_ref().map_or_else(|| Ok(game.start()), |text| game.parse_position(text))?;
         let steps = game.follow(&mut start.clone(), setup.moves.as_deref().unwrap_or_default())?;
-        Ok(Some(Recorder { saver: Saver::new(path, game)?, opening: Replay::new(game, &start, steps)? }))
+        Ok(Some(Recorder { saver: Saver::new(output, game)?, opening: Replay::new(game, &start, steps)? }))
     }
 }
 

@@ -2,12 +2,11 @@
 
 use super::Console;
 use super::common::{GameOptions, about};
-use super::spare::spare_inputs;
 use crate::engine::{Game, Node, Position, Rng, Seat, Step};
 use crate::players::mcts::Mcts;
 use crate::players::search::{Algorithm, Bounds, Search};
 use crate::report::{self, Considered, Deepening, Format, SearchReport};
-use crate::{Error, Result, files, limits};
+use crate::{Error, Result, limits};
 use clap::value_parser;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -79,9 +78,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
             let error = Error::new("--iterations is only for mcts");
             return Err(console.misuse(error.help("the others take --depth, --nodes or --seconds")));
         }
-        Method::Alphabeta => deepen(&game, &position, ("alphabeta", Algorithm::AlphaBeta), &options, rng)?,
-        Method::Textbook => deepen(&game, &position, ("textbook", Algorithm::Textbook), &options, rng)?,
-        Method::Minimax => deepen(&game, &position, ("minimax", Algorithm::Minimax), &options, rng)?,
+        Method::Alphabeta => deepen(&game, &position, ("alphabeta", Algorithm::AlphaBeta), &options, rng, console)?,
+        Method::Textbook => deepen(&game, &position, ("textbook", Algorithm::Textbook), &options, rng, console)?,
+        Method::Minimax => deepen(&game, &position, ("minimax", Algorithm::Minimax), &options, rng, console)?,
     };
     found.seed = console.seed;
     let data = about(&game, &found);
@@ -99,18 +98,18 @@ fn deepen(
     (name, algorithm): (&'static str, Algorithm),
     options: &Options,
     rng: &mut Rng,
+    console: &Console,
 ) -> Result<SearchReport> {
     let bounds = Bounds { depth: options.depth, nodes: options.nodes, time: options.seconds };
     let search = Search::new(game, algorithm, bounds, options.evaluation.as_deref())?;
-    if let Some(path) = &options.svg {
-        spare_inputs("--svg", path)?;
-        files::check_writable(path)?;
+    let output = options.svg.as_ref().map(|path| console.output("--svg", path, &report::TREE_FILE)).transpose()?;
+    if output.is_some() {
         // Refuses a tree that is too large before a long search.
         options.depth.map(|depth| search.trace(game, position, depth, &[])).transpose()?;
     }
     let analysis = search.analyse(game, position, rng)?;
     let last = &analysis.passes[analysis.passes.len() - 1];
-    if let Some(path) = &options.svg {
+    if let Some(output) = output {
         let depth = options.depth.unwrap_or(last.depth);
         let kind = if algorithm == Algorithm::Minimax { "minimax" } else { "alpha-beta" };
         let title = format!("{}: {kind} to depth {depth}, with values for the first seat", game.name());
@@ -119,7 +118,7 @@ fn deepen(
             &title,
             game.has_chance(),
         );
-        files::write_atomic(path, drawing.as_bytes())?;
+        output.write(drawing)?;
     }
     let passes = analysis.passes.iter().map(|pass| Deepening {
         depth: pass.depth,

@@ -1,9 +1,9 @@
 //! `gamelab serve`.
 
 use super::Console;
-use crate::Result;
 use crate::report::{Format, Table};
 use crate::web::Workbench;
+use crate::{Result, Source};
 use std::path::Path;
 
 /// Edit, play and evaluate a game in the browser
@@ -20,6 +20,7 @@ pub(super) struct Options {
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let workbench = Workbench::open(Path::new("."), &options.file, options.port, console.seed)?;
+    Source::open(&options.file).iter().for_each(|source| console.diagnose(&source.warnings()));
     let address = workbench.address();
     match console.format {
         Format::Table | Format::Markdown => console.print(&format!("The workbench is at {address}")),

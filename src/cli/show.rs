@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::common::{GameOptions, about, parameters_text};
-use crate::report::{Format, Table, board_text, status_text};
+use crate::report::{Format, Table, status_text};
 use crate::{Game, Node, Position, Result, Seat};
 use serde_json::json;
 
@@ -58,12 +58,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
 
     if console.format == Format::Table {
         let rows: Vec<String> = rows.iter().map(|(label, value)| format!("{label}: {value}")).collect();
-        let title = game.name().replace(char::is_control, " ");
-        console.print(&format!(
-            "{title}\n\n{}\n\n{}",
-            board_text(&game, &position, &[], console.colour),
-            rows.join("\n")
-        ));
+        console.print(&game.name().replace('\n', " "));
+        console.print_board(&game, &position, &[]);
+        console.print(&rows.join("\n"));
         return Ok(());
     }
     let mut table = Table::new(["item", "value"]);

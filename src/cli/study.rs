@@ -36,6 +36,7 @@ pub(super) fn with_runner<T>(
     console: &Console,
     work: impl FnOnce(&Runner) -> Result<T>,
 ) -> Result<T> {
+    checkpoint.iter().try_for_each(|path| console.claims().reserve("--checkpoint", path))?;
     let opened = checkpoint.map(Checkpoint::open).transpose()?;
     if let Some((path, opened)) = checkpoint.zip(opened.as_ref()).filter(|(_, it)| it.results() + it.damaged() > 0) {
         let (results, damaged) = (opened.results(), opened.damaged());

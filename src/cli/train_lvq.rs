@@ -2,12 +2,11 @@
 
 use super::common::{GameOptions, about};
 use super::console::Console;
-use super::spare::spare_inputs;
 use crate::engine::Rng;
 use crate::lab::Estimate;
-use crate::players::lvq::{Lesson, Test, train};
+use crate::players::lvq::{LVQ_FILE, Lesson, Test, train};
 use crate::report::Table;
-use crate::{Result, files, limits, players};
+use crate::{Result, limits, players};
 use clap::value_parser;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -63,15 +62,15 @@ struct Report {
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (game, start) = options.game.load(console)?;
     let players = players::pair(&game, &options.players)?;
-    spare_inputs("--output", &options.output)?;
-    files::check_writable(&options.output)?;
+    console.reads(players::files_read(&options.players))?;
+    let output = console.output("--output", &options.output, &LVQ_FILE)?;
     let Options { rate, epochs, odu, .. } = options;
     let lesson =
         Lesson { positions: options.positions as usize, prototypes: options.prototypes as usize, rate, epochs, odu };
     let (players, rng) = ([&*players[0], &*players[1]], Rng::new(console.seed));
     let trained =
         console.with_progress("training", |progress| train(&game, &start, players, &lesson, &rng, progress))?;
-    trained.model.save(&options.output)?;
+    output.write(trained.model.to_json())?;
     if trained.capturing % lesson.positions == 0 {
         console.warn("every training position has the same label, so the network always gives it; try another --odu");
     }

@@ -3,9 +3,8 @@
 use super::Console;
 use super::entropy::tables::{FIGURES, columns, table};
 use super::records::{RecordOptions, warn};
-use super::spare::spare_inputs;
-use crate::lab::entropy::Training;
-use crate::{Result, files};
+use crate::Result;
+use crate::lab::entropy::{PATTERNS_FILE, Training};
 use std::path::PathBuf;
 
 /// Train the predictor `patterns` on game records
@@ -34,14 +33,12 @@ fn share(text: &str) -> Result<f64, String> {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let rulebook = options.records.rulebook()?;
-    options.records.protect_from(&options.output)?;
-    spare_inputs("--output", &options.output)?;
-    files::check_writable(&options.output)?;
+    let rulebook = options.records.rulebook(console)?;
+    let output = console.output("--output", &options.output, &PATTERNS_FILE)?;
     let training = Training { epochs: options.epochs, holdout: options.holdout, seed: console.seed };
     let (model, report) =
         console.with_progress("training", |progress| training.run(&rulebook, &options.records.archive(), progress))?;
-    files::write_atomic(&options.output, model.to_bytes())?;
+    output.write(model.to_bytes())?;
     warn(console, &report.problems, &report.warnings);
     console.note(&format!("saved the model as {}", options.output.display()));
     let mut labels = vec![report.games.to_string(), report.moves.to_string()];

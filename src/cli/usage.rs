@@ -1,5 +1,6 @@
 //! Better words for mistakes on the command line.
 
+use crate::printable::{printable, steers};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 /// A number that may have a fraction.
@@ -26,4 +27,13 @@ pub(super) fn explain(mut error: clap::Error, root: &clap::Command) -> clap::Err
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
     error
+}
+
+/// Ends the process with clap's message. That may quote an argument, such as a file's name that a shell has filled in.
+pub(super) fn exit(error: clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|word| word.to_string_lossy().contains(steers)) {
+        eprint!("{}", printable(&error.render().to_string()));
+        std::process::exit(error.exit_code());
+    }
+    error.exit()
 }

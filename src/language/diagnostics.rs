@@ -1,6 +1,7 @@
 //! Errors and warnings that point into game files.
 
 use super::Source;
+use crate::printable::printable;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report, Severity};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -74,27 +75,28 @@ impl Diagnostics {
         let mut out = String::new();
         for problem in &self.problems {
             let severity = if problem.warning { Severity::Warning } else { Severity::Error };
-            let mut diagnostic = MietteDiagnostic::new(&problem.message).with_severity(severity);
-            diagnostic.help.clone_from(&problem.help);
+            let mut diagnostic = MietteDiagnostic::new(printable(&problem.message)).with_severity(severity);
+            diagnostic.help = problem.help.as_deref().map(|help| printable(help).into());
             let excerpt = problem.place.as_ref().map(|place| (place, &self.texts[&place.file]));
             let report = match excerpt {
                 // A line too long to show is only named.
                 Some((place, text))
                     if text.lines().skip(place.line.saturating_sub(2)).take(3).any(|line| line.len() > 1000) =>
                 {
-                    diagnostic.message += &format!(" [{}:{}:{}]", place.file, place.line, place.column);
+                    diagnostic.message += &format!(" [{}:{}:{}]", printable(&place.file), place.line, place.column);
                     Report::new(diagnostic)
                 }
                 Some((place, text)) => {
-                    let first_line = text[place.bytes.clone()].lines().next().map_or(0, str::len);
-                    let label = LabeledSpan::new_primary_with_span(None, (place.bytes.start, first_line));
+                    let first_line = text[place.bytes.clone()].lines().next().map_or(0, |line| printable(line).len());
+                    let start = printable(&text[..place.bytes.start]).len();
+                    let label = LabeledSpan::new_primary_with_span(None, (start, first_line));
                     Report::new(diagnostic.with_label(label))
-                        .with_source_code(NamedSource::new(&place.file, text.clone()))
+                        .with_source_code(NamedSource::new(printable(&place.file), printable(text).into_owned()))
                 }
                 None => Report::new(diagnostic),
             };
             if handler.render_report(&mut out, report.as_ref()).is_err() {
-                out += &problem.message;
+                out += &printable(&problem.message);
             }
         }
         out.trim_end().to_owned()
@@ -180,8 +182,8 @@ impl Log {
         Logged
     }
 
-    pub fn warn(&mut self, span: Span, message: impl Into<String>, help: impl Into<Option<String>>) {
-        self.add(Some(span), message.into(), help.into(), true);
+    pub fn warn(&mut self, span: impl Into<Option<Span>>, message: impl Into<String>, help: impl Into<Option<String>>) {
+        self.add(span.into(), message.into(), help.into(), true);
     }
 
     pub fn has_errors(&self) -> bool {

@@ -5,6 +5,7 @@ use super::document::{self, Kind};
 use super::merge::merge;
 use super::text::{decode, tidy};
 use super::{Diagnostics, Parameter, Place, Span, parameters, suggest};
+use crate::checksum::checksum;
 use crate::{files, limits};
 use serde::{Deserialize, Serialize};
 use std::io;
@@ -32,11 +33,20 @@ pub(super) struct File {
 /// assert_eq!(gamelab::Game::compile(&source)?.board().cells().len(), 25);
 /// # Ok::<(), gamelab::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub struct Source {
     /// The game's own file, then its parent, and so on.
     pub(super) files: Vec<File>,
     settings: Vec<(String, String)>,
+    /// The files that a bare name did not mean, each with the `extends` that has the name. They are no part of the game.
+    #[serde(skip)]
+    passed_over: Vec<(Option<Span>, PathBuf)>,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Source) -> bool {
+        self.files == other.files && self.settings == other.settings
+    }
 }
 
 /// A file, with its path unless it is built in.
@@ -90,20 +100,40 @@ fn find(name: &str, from: Option<&Path>, read: Read<'_>) -> Result<Found, (Strin
     })
 }
 
+/// The file beside `from` that a bare name does not mean, unless it says just what the bundled game does.
+fn passed_over(name: &str, from: Option<&Path>, read: Read<'_>) -> Option<PathBuf> {
+    let (bundled, _) = built_in(name).filter(|_| !name.ends_with(".toml"))?;
+    let folder = from.and_then(Path::parent).unwrap_or(Path::new(""));
+    let paths = [format!("{name}.toml"), format!("{}.toml", bundled.name), name.into()].map(|name| folder.join(name));
+    paths.into_iter().find(|path| {
+        from.is_none_or(|from| normal(from) != normal(path))
+            && !files::is_stream(path)
+            && read(path).is_ok_and(|bytes| decode(&bytes).ok().as_ref() != Some(&bundled.text))
+    })
+}
+
 fn no_files(_: &Path) -> io::Result<Vec<u8>> {
     Err(io::ErrorKind::NotFound.into())
 }
 
 impl Source {
+    fn of(files: Vec<File>) -> Source {
+        Source { files, settings: Vec::new(), passed_over: Vec::new() }
+    }
+
     /// Reads a game from a path, or takes a bundled one by name.
     pub fn open(game: &str) -> Result<Source, Diagnostics> {
         let read = |path: &Path| files::read_at_most(path, limits::GAME_FILE_BYTES);
         match find(game, None, &read) {
-            Ok(found) => Source::follow(found, &read),
+            Ok(found) => {
+                let mut source = Source::follow(found, &read)?;
+                source.passed_over.extend(passed_over(game, None, &read).map(|path| (None, path)));
+                Ok(source)
+            }
             Err((message, help)) => {
                 let mut log = Log::default();
                 log.advise(None, message, help);
-                Err(log.finish(&Source { files: Vec::new(), settings: Vec::new() }))
+                Err(log.finish(&Source::of(Vec::new())))
             }
         }
     }
@@ -119,16 +149,19 @@ impl Source {
     }
 
     fn follow((file, mut path): Found, read: Read<'_>) -> Result<Source, Diagnostics> {
-        let mut source = Source { files: vec![file], settings: Vec::new() };
+        let mut source = Source::of(vec![file]);
         let mut visited = vec![path.as_deref().map(normal)];
         let mut log = Log::default();
-        let mut next = |source: &Source| -> Result<Option<File>, Logged> {
+        let mut next = |source: &mut Source| -> Result<Option<File>, Logged> {
             let table = document::parse(source, source.files.len() - 1, &mut log)?;
             let Some(entry) = table.get("extends") else { return Ok(None) };
             let Kind::Text(parent) = &entry.kind else {
                 return Err(log.error(entry.span, "`extends` takes a path or the name of a bundled game, in quotes"));
             };
-            let found = find(&parent.value, path.as_deref(), if path.is_some() { read } else { &no_files });
+            let read = if path.is_some() { read } else { &no_files };
+            let beside = passed_over(&parent.value, path.as_deref(), read);
+            source.passed_over.extend(beside.map(|path| (Some(entry.span), path)));
+            let found = find(&parent.value, path.as_deref(), read);
             let (file, found_at) = found.map_err(|(message, help)| log.advise(entry.span, message, help))?;
             if found_at.is_some() && visited.contains(&found_at.as_deref().map(normal)) {
                 let circle: Vec<&str> = source.files.iter().chain([&file]).map(|file| file.name.as_str()).collect();
@@ -150,7 +183,7 @@ impl Source {
             Ok(Some(file))
         };
         loop {
-            match next(&source) {
+            match next(&mut source) {
                 Ok(Some(file)) => source.files.push(file),
                 Ok(None) => return Ok(source),
                 Err(Logged) => return Err(log.finish(&source)),
@@ -167,7 +200,7 @@ impl Source {
     }
 
     pub(crate) fn without_settings(&self) -> Source {
-        Source { files: self.files.clone(), settings: Vec::new() }
+        Source::of(self.files.clone())
     }
 
     /// The names and values given to [`Source::set`].
@@ -180,13 +213,37 @@ impl Source {
         let mut log = Log::default();
         match merge(self, &mut log).and_then(|table| parameters::read(&table, self, &mut log)) {
             Ok(parameters) => Ok(parameters),
-            Err(Logged) => Err(log.finish(self)),
+            Err(Logged) => {
+                self.warn(&mut log);
+                Err(log.finish(self))
+            }
         }
     }
 
     /// The path or the bundled name.
     pub fn name(&self) -> &str {
         self.files.first().map_or("", |file| &file.name)
+    }
+
+    /// Where a bare name meant a bundled game, although a file of that name lies beside it. [`Game::warnings`](crate::Game::warnings) has these too.
+    pub fn warnings(&self) -> Diagnostics {
+        let mut log = Log::default();
+        self.warn(&mut log);
+        log.finish(self)
+    }
+
+    pub(super) fn warn(&self, log: &mut Log) {
+        for (span, path) in &self.passed_over {
+            let [name, file] = [path.file_stem(), path.file_name()].map(|part| part.unwrap_or_default().display());
+            let message = format!("`{name}` means the bundled game, not the file {}", path.display());
+            log.warn(*span, message, format!("write `./{file}` for the file"));
+        }
+    }
+
+    /// The files that were read for it.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let is_bundled = |file: &&File| bundled().any(|(name, _)| name == file.name);
+        self.files.iter().filter(move |file| !is_bundled(file)).map(|file| Path::new(&file.name))
     }
 
     /// The text of the game's own file.
@@ -203,8 +260,7 @@ impl Source {
             .iter()
             .map(|file| &file.text)
             .chain(settings.into_iter().flat_map(|(name, value)| [name, value]));
-        let bytes = parts.flat_map(|part| part.bytes().chain([0xff]));
-        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        checksum(parts.flat_map(|part| part.bytes().chain([0xff])))
     }
 
     pub(crate) fn place(&self, span: Span) -> Place {

@@ -26,7 +26,7 @@ pub mod solver;
 
 pub(crate) use casual::{Opponent, level, opponents};
 pub(crate) use contained::{check_self_contained, split_players};
-pub(crate) use options::{Options, unquoted};
+pub(crate) use options::{Options, files_read, unquoted};
 pub use play::Played;
 pub(crate) use play::{Round, next_step, play_game};
 pub use registry::{list, pair, player};

@@ -3,6 +3,7 @@
 use crate::language::suggest;
 use crate::{Error, Result, limits};
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
 
 /// A player's name and options. A value in parentheses may hold `:` and `,`.
@@ -36,6 +37,24 @@ pub(super) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
 /// An option's value without the parentheses around it.
 pub(crate) fn unquoted(value: &str) -> &str {
     value.strip_prefix('(').and_then(|value| value.strip_suffix(')')).unwrap_or(value)
+}
+
+/// The files that a list of players or predictors reads, through players within players too.
+///
+/// Only the options `model` and `file` may name one: results are tied to these files, and outputs are kept off them.
+pub(crate) fn files_read(specs: &str) -> Vec<&str> {
+    let (mut files, mut open) = (Vec::new(), vec![(specs, 0)]);
+    while let Some((specs, depth)) = open.pop() {
+        let players = split(specs, ',').unwrap_or_default().into_iter().flat_map(Options::parse);
+        for (key, value) in players.flat_map(|options| options.values) {
+            match key {
+                "model" | "file" => files.push(value),
+                _ if depth <= limits::BRACKETS + 1 => open.push((value, depth + 1)),
+                _ => {}
+            }
+        }
+    }
+    files
 }
 
 impl<'a> Options<'a> {
@@ -89,6 +108,11 @@ impl<'a> Options<'a> {
 
     pub fn text(&self, key: &str) -> Option<&'a str> {
         self.values.iter().find(|(known, _)| *known == key).map(|&(_, value)| value)
+    }
+
+    /// The option `model`, which [`files_read`] knows of.
+    pub fn model(&self) -> Option<&'a Path> {
+        self.text("model").map(Path::new)
     }
 
     pub fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>> {

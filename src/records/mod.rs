@@ -36,7 +36,7 @@ pub use selection::Condition;
 pub(crate) use archive::{Found, Survey};
 pub(crate) use record::{Entry, Notation};
 pub(crate) use rulebook::cause_of;
-pub(crate) use saver::{HUMAN, Saver, game_beside, holds_one_saved_game, saved_text};
+pub(crate) use saver::{GAMES_FILE, HUMAN, Saver, game_beside, holds_one_saved_game, saved_text};
 pub(crate) use selection::{compare_values, property};
 pub(crate) use strength::Strength;
 pub(crate) use subject::Subject;

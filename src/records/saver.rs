@@ -4,33 +4,40 @@ use super::archive::ends_in;
 use super::record::read_as;
 use super::{Notation, Record, Replay, sgf};
 use crate::engine::Game;
+use crate::files::{Kind, Output};
 use crate::language::bundled;
 use crate::{Error, Result, files};
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The name in a record of a person who played through `gamelab play`.
 pub(crate) const HUMAN: &str = "human";
 /// The heading by which a move list tells that it was saved. In SGF, `AP` does.
 const MARK: (&str, &str) = ("written_by", "gamelab");
 
+/// A file in which gamelab saved every game.
+pub(crate) const GAMES_FILE: Kind = Kind {
+    holds: "games that gamelab saved",
+    is_records: true,
+    is_own: |path| saved_games(path).map(|game| game.is_some()).reduce(|all, next| all && next) == Some(true),
+};
+
 /// Collects games for one file: SGF if its name ends in `.sgf`, and otherwise a move list.
 #[derive(Debug)]
 pub(crate) struct Saver {
-    path: PathBuf,
+    output: Output,
     text: String,
 }
 
 impl Saver {
-    /// Fails now, rather than after the games are played, if the file cannot be written, cannot hold this game,
+    /// Fails now, rather than after the games are played, if the file cannot hold this game,
     /// or holds what could not be made again.
-    pub fn new(path: &Path, game: &Game) -> Result<Saver> {
-        if ends_in(path, "sgf") {
+    pub fn new(output: Output, game: &Game) -> Result<Saver> {
+        if ends_in(output.path(), "sgf") {
             sgf::game_number(game)?;
         }
-        files::check_writable(path)?;
-        check_replaceable(path)?;
-        Ok(Saver { path: path.into(), text: String::new() })
+        check_replaceable(output.path())?;
+        Ok(Saver { output, text: String::new() })
     }
 
     /// Adds a game after those so far.
@@ -38,13 +45,13 @@ impl Saver {
         if !self.text.is_empty() {
             self.text.push('\n');
         }
-        self.text += &saved_text(replay, &self.path)?;
+        self.text += &saved_text(replay, self.output.path())?;
         Ok(())
     }
 
     /// Writes the file, in one step. Until then an older file of that name is untouched.
     pub fn finish(self) -> Result<()> {
-        files::write_atomic(&self.path, self.text)
+        self.output.write(self.text)
     }
 }
 
@@ -94,27 +101,13 @@ pub(crate) fn holds_one_saved_game(path: &Path) -> bool {
     path.is_file() && matches!(saved_games(path).take(2).collect::<Vec<_>>()[..], [Some(_)])
 }
 
-/// Only games that gamelab saved, and that no person played, can be made again.
+/// A game that a person played cannot be made again.
 fn check_replaceable(path: &Path) -> Result<()> {
-    if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-        return Ok(());
-    }
-    let refuse =
-        |why: &str, help: &str| Err(Error::new(format!("{} exists already, and {why}", path.display())).help(help));
-    let mut games = saved_games(path);
-    for game in std::iter::once(games.next().flatten()).chain(games) {
-        let Some(game) = game else {
-            return refuse(
-                "holds something other than games that gamelab saved",
-                "name another file, or delete it first",
-            );
-        };
-        if ["first", "second", "black", "white"].iter().any(|seat| game.property(seat) == Some(HUMAN)) {
-            return refuse(
-                "holds a game that a person played",
-                "name another file; `gamelab play --resume` goes on with that game",
-            );
-        }
+    let seats = ["first", "second", "black", "white"];
+    let has_person = |game: Record| seats.iter().any(|seat| game.property(seat) == Some(HUMAN));
+    if path.is_file() && saved_games(path).flatten().any(has_person) {
+        let error = Error::new(format!("{} exists already, and holds a game that a person played", path.display()));
+        return Err(error.help("name another file; `gamelab play --resume` goes on with that game"));
     }
     Ok(())
 }

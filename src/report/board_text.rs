@@ -2,6 +2,7 @@
 
 use crate::board::{Cell, Colour, Tiling};
 use crate::language::diagram::sign;
+use crate::printable::steers;
 use crate::{Game, Node, Outcome, Position};
 
 /// Characters at columns and rows, each with the terminal's code for its style.
@@ -14,7 +15,7 @@ impl Canvas {
         let line = &mut self.0[row];
         for (at, letter) in (column..).zip(text.chars()) {
             line.resize(line.len().max(at + 1), (' ', ""));
-            line[at] = (letter, style);
+            line[at] = (if letter.is_control() || steers(letter) { ' ' } else { letter }, style);
         }
     }
 

@@ -66,7 +66,8 @@ pub fn save_invention(invention: &Invention, family: &Source, folder: &Path) -> 
     files::make_folder(folder)?;
     let differs = |name: &str, text: &str| {
         let path = folder.join(name);
-        path.exists() && !files::read_at_most(&path, text.len() as u64).is_ok_and(|bytes| bytes == text.as_bytes())
+        let holds_it = || files::read_at_most(&path, text.len() as u64).is_ok_and(|bytes| bytes == text.as_bytes());
+        path.symlink_metadata().is_ok() && !(path.is_file() && holds_it())
     };
     let report = format!("# Invented variants\n\n{}\n", invention_text(invention, Format::Markdown));
     for number in 1..=u16::MAX {
@@ -74,7 +75,10 @@ pub fn save_invention(invention: &Invention, family: &Source, folder: &Path) -> 
         let mut texts = invention.files(family, &suffix)?;
         texts.insert(format!("{best}_report{suffix}.md"), report.clone());
         if texts.iter().all(|(name, text)| !differs(name, text)) {
-            let write = |(name, text)| files::write_atomic(&folder.join(&name), text).map(|()| folder.join(&name));
+            let write = |(name, text): (String, String)| {
+                let path = folder.join(name);
+                if path.exists() { Ok(path) } else { files::write_new(&path, &text).map(|()| path) }
+            };
             return texts.into_iter().map(write).collect();
         }
     }

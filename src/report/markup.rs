@@ -17,12 +17,15 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
+/// The attributes that end the opening tag of every chart, and by which its file is known.
+pub(super) const LETTERING: &str =
+    r##"font-family="system-ui, Helvetica, Arial, sans-serif" font-size="12" fill="#24292f""##;
+
 /// A picture that can stand alone as a file or inside a page.
 pub(super) fn svg([left, top, width, height]: [f64; 4], title: &str, body: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{left:.0} {top:.0} {width:.0} {height:.0}\" \
-         width=\"{width:.0}\" height=\"{height:.0}\" role=\"img\" aria-label=\"{}\" \
-         font-family=\"system-ui, Helvetica, Arial, sans-serif\" font-size=\"12\" fill=\"#24292f\">\n\
+         width=\"{width:.0}\" height=\"{height:.0}\" role=\"img\" aria-label=\"{}\" {LETTERING}>\n\
          <rect x=\"{left:.0}\" y=\"{top:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" fill=\"#fff\"/>\n{body}</svg>\n",
         escape(title)
     )

@@ -17,11 +17,12 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use folder::Folder;
+use guard::Secret;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 
-/// Tried first when no port is named, so that a bookmark keeps working.
+/// Tried first when no port is named, so that a forwarded port keeps working.
 const USUAL_PORT: u16 = 4263;
 
 /// What every request shares.
@@ -42,6 +43,7 @@ pub(crate) struct Workbench {
     bench: Bench,
     listener: TcpListener,
     port: u16,
+    secret: Secret,
 }
 
 impl Workbench {
@@ -56,31 +58,37 @@ impl Workbench {
                 .help("name another with --port, or --port 0 for any free one")
         })?;
         let (compiled, lanes, jobs) = Default::default();
-        Ok(Workbench { bench: Bench { folder, first, seed, compiled, lanes, jobs }, listener, port })
+        Ok(Workbench {
+            bench: Bench { folder, first, seed, compiled, lanes, jobs },
+            listener,
+            port,
+            secret: Secret::new()?,
+        })
     }
 
+    /// Whoever has it can use the workbench.
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
+        format!("http://127.0.0.1:{}/{}/", self.port, self.secret)
     }
 
     /// Answers requests until the process ends.
     pub fn run(self) -> Result<()> {
         let routes = Router::new()
-            .route("/api/folder", post(folder::list))
-            .route("/api/read", post(folder::read))
-            .route("/api/save", post(folder::save))
-            .route("/api/versions", post(folder::versions))
-            .route("/api/view", post(view::view))
-            .route("/api/move", post(choosing::typed))
-            .route("/api/choose", post(choosing::choose))
-            .route("/api/forecast", post(forecast::forecast))
-            .route("/api/evaluate", post(evaluation::start))
-            .route("/api/job", post(evaluation::status))
-            .route("/api/cancel", post(evaluation::cancel))
-            .route("/api/report", get(evaluation::report))
+            .route("/{secret}/api/folder", post(folder::list))
+            .route("/{secret}/api/read", post(folder::read))
+            .route("/{secret}/api/save", post(folder::save))
+            .route("/{secret}/api/versions", post(folder::versions))
+            .route("/{secret}/api/view", post(view::view))
+            .route("/{secret}/api/move", post(choosing::typed))
+            .route("/{secret}/api/choose", post(choosing::choose))
+            .route("/{secret}/api/forecast", post(forecast::forecast))
+            .route("/{secret}/api/evaluate", post(evaluation::start))
+            .route("/{secret}/api/job", post(evaluation::status))
+            .route("/{secret}/api/cancel", post(evaluation::cancel))
+            .route("/{secret}/api/report", get(evaluation::report))
             .fallback(get(page::file))
             .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
-            .layer(axum::middleware::from_fn(guard::guard))
+            .layer(axum::middleware::from_fn_with_state(self.secret, guard::guard))
             .with_state(Arc::new(self.bench));
         let serve = || {
             self.listener.set_nonblocking(true)?;

@@ -13,8 +13,9 @@ const FILES: &[(&str, &str)] = files![
     "pieces.js" "play.js" "surface.js"
 ];
 
+/// The path begins with the secret.
 pub(super) async fn file(uri: Uri) -> Response {
-    let name = uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let name = uri.path().splitn(3, '/').nth(2).filter(|name| !name.is_empty()).unwrap_or("index.html");
     let Some((_, text)) = FILES.iter().find(|(known, _)| *known == name) else {
         return (StatusCode::NOT_FOUND, "there is no such page").into_response();
     };

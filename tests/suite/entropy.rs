@@ -290,10 +290,9 @@ fn patterns_learns_a_habit_and_says_when_it_has_seen_the_games() {
     assert!(measure("'index<=5'")["warnings"][0].as_str().unwrap().contains("trained on 4 of these games"));
     folder.write("hex.txt", "a1");
     assert!(folder.error("entropy hex hex.txt -p patterns:model=model.json").contains("was trained on Gomoku"));
-    for (text, cause) in [
-        (model[..999].to_string(), "not a whole model"),
-        (model.replace("\"version\":1", "\"version\":2"), "version 2"),
-    ] {
+    for (text, cause) in
+        [(model[..999].to_string(), "no whole model"), (model.replace("\"version\":1", "\"version\":2"), "version 2")]
+    {
         folder.write("bad.json", text);
         assert!(folder.error("entropy gomoku a.txt -p patterns:model=bad.json").contains(cause));
     }

@@ -108,7 +108,8 @@ fn bad_options_are_explained() {
     }
     assert_eq!(
         error(&words("eval tictactoe --report mine.toml")),
-        "error: --report would write a page over mine.toml\n  help: give it a name such as report.html\n"
+        "error: --report will not write to mine.toml, since .toml is the ending of a game file\n  \
+         help: give the output a name with another ending\n"
     );
     assert!(error(&words("eval tictactoe --rollouts exact --rollout-players mcts")).contains("exact rollouts need"));
     assert!(error(&words("eval hex --set size=1 --moves a1")).contains("already over"));

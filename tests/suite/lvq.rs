@@ -84,10 +84,10 @@ fn a_missing_damaged_or_foreign_model_is_refused() {
     let mut hollow: Value = serde_json::from_str(VERSION_1).unwrap();
     hollow["prototypes"] = Value::Array(Vec::new());
     for (text, message) in [
-        (String::new(), "is damaged: EOF"),
-        (VERSION_1[..100].into(), "is damaged: EOF"),
-        ("[]".into(), "is not an LVQ model"),
-        (VERSION_1.replace("\"version\": 1", "\"version\": 2"), "has version 2, and this gamelab reads version 1"),
+        (String::new(), "it is empty or cut short"),
+        (VERSION_1[..100].into(), "it is empty or cut short"),
+        ("[]".into(), "it is not a gamelab model for `lvq`"),
+        (VERSION_1.replace("\"version\": 1", "\"version\": 2"), "of version 2, and this gamelab reads 1"),
         (VERSION_1.replace("11.0", "1e300"), "far outside any board"),
         (VERSION_1.replace("captures", "capture"), "is damaged: unknown field `capture`"),
         (hollow.to_string(), "it must have from 1 to 1000 prototypes"),

@@ -21,6 +21,7 @@ mod oracles;
 mod outputs;
 mod play;
 mod players;
+mod printable;
 mod real_records;
 mod records;
 mod report;
@@ -36,3 +37,4 @@ mod synchex;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod usage;
+mod variants;

@@ -231,16 +231,11 @@ fn entries_that_change_nothing_are_warned_of() {
     };
     for (parent, entry, warning) in [
         (
-            "connect4",
-            "params.colums = 5",
-            "no rule reads the parameter `colums`, so it changes nothing (did you mean `columns`?)",
-        ),
-        (
             "tictactoe",
             "params.swap = true",
             "no rule reads the parameter `swap`, so it changes nothing (`swap` belongs under [turn])",
         ),
-        ("hex", "define.naer = 'top'", "no rule uses `naer`, so it changes nothing (did you mean `near`?)"),
+        ("hex", "define.near2 = 'top'", "no rule uses `near2`, so it changes nothing (did you mean `near`?)"),
         (
             "tictactoe",
             "moves.after = 'remove centre'",

@@ -71,3 +71,75 @@ fn other_outputs_keep_off_games_and_records() {
         );
     }
 }
+
+const SMALL: &str = "--players random --games 4 --rollouts 0";
+
+#[test]
+fn an_output_replaces_only_its_own_kind() {
+    let folder = Folder::with(&[("a.txt", "a1 b2 *\n"), ("b.txt", "b2 a1 *\n")]);
+    let commands = [
+        format!("eval tictactoe {SMALL} --report"),
+        "search tictactoe --depth 1 --svg".into(),
+        "entropy hex b.txt --ranks".into(),
+        "train lvq ayo --players random --positions 5 --epochs 1 --output".into(),
+        "train patterns hex --set size=3 b.txt --epochs 1 --holdout 0 --output".into(),
+        "match tictactoe --players random --games 2 --save".into(),
+        format!("compare tictactoe {SMALL} --checkpoint"),
+    ];
+    for (index, command) in commands.iter().enumerate() {
+        folder.run(&format!("{command} own{index}"), 0);
+        folder.run(&format!("{command} own{index}"), 0);
+    }
+    folder.write("page.html", "<!doctype html>\n<title>Notes</title></html>\n");
+    folder.write("added.html", folder.read("own0") + "My notes.");
+    for (index, command) in commands.iter().enumerate() {
+        let others = (0..commands.len()).filter(|&other| other != index).map(|other| format!("own{other}"));
+        for name in others.chain(["a.txt", "page.html", "added.html"].map(String::from)) {
+            let (before, error) = (folder.read(&name), folder.error(&format!("{command} {name}")));
+            assert!(error.contains("exists already") || error.contains("not a gamelab checkpoint"), "{error}");
+            assert_eq!(folder.read(&name), before, "{command} {name}");
+        }
+    }
+}
+
+#[test]
+fn charts_replace_only_charts() {
+    let drawing = "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 1 1\"></svg>";
+    let folder = Folder::with(&[("mine/length.svg", drawing)]);
+    let refused = folder.run(&format!("eval tictactoe {SMALL} --charts mine"), 1);
+    assert!(refused.stdout.is_empty() && refused.stderr.contains("length.svg exists already"));
+    assert_eq!(folder.read("mine/length.svg"), drawing);
+    for _ in 0..2 {
+        folder.run("eval tictactoe --games 4 --effort 0.001 --charts new", 0);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn no_spelling_of_an_input_or_of_another_output_is_written() {
+    let model = include_str!("../fixtures/lvq-1.json");
+    let folder = Folder::with(&[
+        ("m.json", model),
+        ("in/base", ""),
+        (
+            "in/a.toml",
+            "extends = 'base'\nboard = 'square(2)'\n\
+        moves.put = 'pick cell in empty; place cell'\noutcome.end = 'draw if full'",
+        ),
+    ]);
+    let path = |name: &str| folder.0.path().join(name);
+    std::os::unix::fs::symlink("m.json", path("soft")).unwrap();
+    std::fs::hard_link(path("m.json"), path("hard")).unwrap();
+    for name in ["m.json", "in/../m.json", "soft", "hard"] {
+        let error = folder.error(&format!("train lvq ayo --players 'odu:search=(lvq:model=m.json),random' -o {name}"));
+        assert!(error.contains("m.json is read by this command"), "{error}");
+    }
+    assert!(folder.error(&format!("eval in/a.toml {SMALL} --report in/base")).contains("in/base is read by"));
+
+    std::os::unix::fs::symlink("out", path("ahead")).unwrap();
+    for outputs in ["eval hex --report out --save ./out", "compare hex --report ahead --checkpoint out"] {
+        assert!(folder.error(&format!("{outputs} {SMALL}")).contains("would both write"), "{outputs}");
+    }
+    folder.run(&format!("eval tictactoe {SMALL} --report ahead"), 0);
+    assert!(path("ahead").is_symlink() && folder.read("out").contains("</html>"));
+}

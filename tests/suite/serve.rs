@@ -15,6 +15,7 @@ const VARIANT: &str = "extends = \"tictactoe\"\nname = \"Variant\"\n";
 struct Server {
     child: Child,
     host: String,
+    secret: String,
     scratch: tempfile::TempDir,
 }
 
@@ -32,9 +33,10 @@ impl Server {
         command.args(["serve", "--port", "0"]).current_dir(scratch.path().join("inside"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let host = line.strip_prefix("The workbench is at http://").unwrap().trim_end_matches('/').to_owned();
+        let address = line.strip_prefix("The workbench is at http://").unwrap().trim_end_matches('/');
+        let (host, secret) = address.split_once('/').unwrap();
         assert!(host.starts_with("127.0.0.1:"));
-        Server { child, host, scratch }
+        Server { child, host: host.into(), secret: secret.into(), scratch }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -44,6 +46,7 @@ impl Server {
     fn begin(&self, target: &str, headers: &str, body: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        let target = target.replacen(" /", &format!(" /{}/", self.secret), 1).replace("//", "/");
         let request =
             format!("{target} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
         // A refusal may come before the whole body is sent.
@@ -93,6 +96,25 @@ impl Server {
 
 fn draft(text: &str) -> Value {
     json!({ "name": "draft.toml", "text": text })
+}
+
+#[test]
+fn every_route_needs_the_secret_of_this_run() {
+    let (mut server, other) = (Server::start(), Server::start());
+    let secret = server.secret.clone();
+    assert!(secret.len() == 32 && secret != other.secret);
+    let save = json!({ "name": "a.toml", "text": VARIANT }).to_string();
+    let targets = ["GET /", "GET /main.js", "POST /api/folder", "POST /api/save"];
+    for wrong in ["", &other.secret, &secret[..31], &format!("{secret}0")] {
+        server.secret = wrong.into();
+        for target in targets.into_iter().chain(["GET /api/report?id=1&format=json"]) {
+            let (status, text) = server.send(target, &server.headers(), &save);
+            assert!(status == 403 && !text.contains(&secret), "{wrong} {target}");
+        }
+    }
+    assert!(!server.path("a.toml").exists());
+    server.secret = secret;
+    targets.iter().for_each(|target| assert_eq!(server.send(target, &server.headers(), &save).0, 200, "{target}"));
 }
 
 #[test]

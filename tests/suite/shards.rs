@@ -83,7 +83,7 @@ fn merge_names_what_is_wrong() {
         ("a b edited", "edited: it is damaged"),
         ("a b future", "future: it is a shard of version 2"),
         ("whole", "whole: it is not a gamelab shard"),
-        ("a b c --report c", "would write a page over the results in c"),
+        ("a b c --report c", "c is read by this command, and would be written over"),
     ] {
         let error = refusal(folder, &format!("merge {files}"));
         assert!(error.contains(fault), "{error}");
@@ -158,4 +158,31 @@ fn a_variant_that_fails_does_not_stop_the_rest() {
     }
     assert_eq!(run(folder, "merge 1 2 3 4 --format json").stdout, whole.stdout);
     assert!(refusal(folder, "compare hex nothing.toml").contains("there is no file or bundled game"));
+}
+
+#[test]
+fn results_are_tied_to_the_contents_of_models() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let model = include_str!("../fixtures/lvq-1.json");
+    let train = |odu: &str| fs::write(folder.join("m.json"), model.replace("\"odu\": 12", odu)).unwrap();
+    for players in [
+        "--players lvq:model=m.json:search=random,random --rollouts 0",
+        "--players odu:seeds=40:search=(lvq:model=m.json:search=random),random --rollouts 0",
+        "--players random --rollout-players lvq:model=m.json:search=random --rollouts 1 --metrics paper",
+    ] {
+        let command = format!("compare ayo --games 2 --max-moves 40 --format json {players}");
+        train("\"odu\": 12");
+        let old = printed(folder, &format!("{command} --checkpoint kept"));
+        fs::write(folder.join("1"), printed(folder, &format!("{command} --shard 1/2"))).unwrap();
+        fs::write(folder.join("2"), printed(folder, &format!("{command} --shard 2/2"))).unwrap();
+        train("\"odu\": 1");
+        let new = printed(folder, &command);
+        assert_ne!(new, old);
+        assert_eq!(printed(folder, &format!("{command} --checkpoint kept")), new);
+        fs::write(folder.join("later"), printed(folder, &format!("{command} --shard 2/2"))).unwrap();
+        assert!(refusal(folder, "merge 1 later").contains("it was made with other contents of m.json"));
+        fs::remove_file(folder.join("m.json")).unwrap();
+        assert_eq!(printed(folder, "merge 1 2 --format json"), old);
+    }
 }

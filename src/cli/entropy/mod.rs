@@ -4,11 +4,10 @@ pub(super) mod tables;
 
 use super::Console;
 use super::records::{EngineOptions, RecordOptions, warn};
-use super::spare::{spare_games, spare_inputs};
 use crate::engine::Game;
-use crate::lab::entropy::{Answers, EnginePredictor, Predictor, Questionnaire, Study, decode, predictor};
-use crate::records::{Replay, Rulebook, Saver, Subject};
-use crate::{Error, Result, files, limits};
+use crate::lab::entropy::{Answers, EnginePredictor, Predictor, Questionnaire, RANKS_FILE, Study, decode, predictor};
+use crate::records::{GAMES_FILE, Replay, Rulebook, Saver, Subject};
+use crate::{Error, Result, files, limits, players};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -52,8 +51,9 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
-    let rulebook = options.records.rulebook()?;
+    let rulebook = options.records.rulebook(console)?;
     let mut specs: Vec<String> = options.predictor.iter().flat_map(|list| split(list)).collect();
+    console.reads(specs.iter().flat_map(|spec| players::files_read(spec)))?;
     if let Some(output) = &options.decode {
         return decode_ranks(&options, &specs, &rulebook, output, console);
     }
@@ -66,20 +66,16 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     if specs.is_empty() {
         specs.push("nearby".into());
     }
-    if let Some(path) = &options.ranks {
-        if specs.len() > 1 {
-            return Err(console.misuse(Error::new("--ranks writes the ranks of one predictor, and several are given")));
-        }
-        options.records.protect_from(path)?;
-        spare_inputs("--ranks", path)?;
-        files::check_writable(path)?;
+    if options.ranks.is_some() && specs.len() > 1 {
+        return Err(console.misuse(Error::new("--ranks writes the ranks of one predictor, and several are given")));
     }
+    let output = options.ranks.as_ref().map(|path| console.output("--ranks", path, &RANKS_FILE)).transpose()?;
     let mut study = Study::new(predictors(rulebook.game(), &specs, &options.engines)?);
     (study.group_by, study.seed, study.keep_ranks) = (options.group_by.clone(), console.seed, options.ranks.is_some());
     let report =
         console.with_progress("guessing", |progress| study.run(&rulebook, &options.records.archive(), progress))?;
-    if let Some((path, ranks)) = options.ranks.zip(report.ranks.as_ref()) {
-        files::write_atomic(&path, ranks)?;
+    if let Some((output, ranks)) = output.zip(report.ranks.as_ref()) {
+        output.write(ranks)?;
     }
     warn(console, &report.problems, &report.warnings);
     tables::show_figures(&report, options.group_by.as_deref(), console)
@@ -110,13 +106,11 @@ fn decode_ranks(
     output: &Path,
     console: &Console,
 ) -> Result<()> {
-    options.records.protect_from(output)?;
-    spare_games("--decode", output)?;
     if specs.len() > 1 {
         return Err(console.misuse(Error::new("--decode takes the one predictor that made the ranks")));
     }
     console.no_seed("ranks")?;
-    let mut saver = Saver::new(output, rulebook.game())?;
+    let mut saver = Saver::new(console.output("--decode", output, &GAMES_FILE)?, rulebook.game())?;
     // A command is never taken from the file: `gtp:...` there stands for --engine.
     let named = |written: &str| {
         let spec = specs.first().map_or(if written.starts_with("gtp:") { "gtp" } else { written }, String::as_str);
@@ -145,7 +139,7 @@ fn guesses(options: &Options, specs: &[String], rulebook: &Rulebook, console: &C
     }
     let path = specs[0]
         .strip_prefix("guesses:file=")
-        .map(crate::players::unquoted)
+        .map(players::unquoted)
         .ok_or_else(|| Error::new("write the predictor as `guesses:file=CSV`"))?;
     let answers = Answers::from_bytes(&files::read_limited(Path::new(path), limits::ANSWERS_BYTES)?)
         .map_err(|error| error.at(path))?;

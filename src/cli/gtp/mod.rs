@@ -26,7 +26,9 @@ pub(super) struct Options {
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     console.only_format(Format::Table, "`gtp`")?;
-    let mut server = Server::new(options.settings.source(&options.game)?, &options.player, console.seed)?;
+    let source = options.settings.source(&options.game)?;
+    super::common::uses_source(&source, console)?;
+    let mut server = Server::new(source, &options.player, console.seed)?;
     let (mut input, mut output) = (io::stdin().lock(), io::stdout());
     while !server.has_quit {
         let mut line = Vec::new();
@@ -40,7 +42,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         }
         let reply = server.respond(&String::from_utf8_lossy(&line));
         // The controller has gone, which ends the session as `quit` does.
-        if output.write_all(reply.as_bytes()).and_then(|()| output.flush()).is_err() {
+        if output.write_all(crate::printable::printable(&reply).as_bytes()).and_then(|()| output.flush()).is_err() {
             break;
         }
     }

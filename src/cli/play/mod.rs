@@ -5,7 +5,6 @@ mod sitting;
 
 use super::Console;
 use super::common::Setup;
-use super::spare::spare_games;
 use crate::players::{check_self_contained, level, player, split_players};
 use crate::records::{self, HUMAN, Record, Replay, Saver};
 use crate::report::Format;
@@ -99,8 +98,8 @@ impl Options {
             return Ok(own);
         };
         if own.is_none_or(|own| own.canonicalize().ok() != path.canonicalize().ok()) {
-            spare_games("--save", path)?;
-            Saver::new(path, replay.game())?;
+            Saver::new(console.output("--save", path, &records::GAMES_FILE)?, replay.game())?;
+            console.reads(&self.resume)?;
         }
         Ok(Some(path))
     }
@@ -138,6 +137,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         Some(path) => options.resume(path)?,
         None => options.begin(options.game.as_deref().unwrap_or_default())?,
     };
+    console.uses(replay.game())?;
     let mut sitting = Sitting::new(&replay, options.seats(&replay, console)?, options.setup.max_moves, console)?;
     let keep = options.keep(&replay, console)?;
     if let Some(path) = &options.save {

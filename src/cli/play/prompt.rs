@@ -97,6 +97,9 @@ impl Prompt {
     fn save(&mut self, sitting: &Sitting, name: &str) -> Result<String> {
         let named = Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(PathBuf::from);
         let path = named.or(self.saved.clone()).ok_or_else(|| Error::new("name a file, as in `save my_game.moves`"))?;
+        if self.saved.as_ref() != Some(&path) {
+            sitting.console.output("--save", &path, &crate::records::GAMES_FILE)?;
+        }
         if path.is_file() && self.saved.as_ref() != Some(&path) {
             let answer = read_line(&format!("{} exists. Replace it? (y/n) ", path.display()), false)?;
             if !answer.is_some_and(|answer| ["y", "yes"].contains(&answer.to_lowercase().as_str())) {

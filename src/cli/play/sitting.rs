@@ -4,7 +4,7 @@ use super::prompt::{Answer, Prompt};
 use crate::cli::Console;
 use crate::players::Player;
 use crate::records::{HUMAN, Replay, saved_text};
-use crate::report::{board_text, commentary};
+use crate::report::commentary;
 use crate::{Game, Move, Node, Position, Result, Rng, Seat, Step, files};
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -42,7 +42,7 @@ impl<'a> Sitting<'a> {
     pub fn show_board(&self) {
         let (game, position) = (&self.game, &self.position);
         let last = commentary::last_cells(game, &self.history, position);
-        self.console.print(&format!("\n{}\n", board_text(game, position, &last, self.console.colour)));
+        self.console.print_board(game, position, &last);
         let facts: Vec<_> =
             commentary::facts(game, position).iter().map(|(name, value)| format!("{name}: {value}")).collect();
         if !facts.is_empty() {

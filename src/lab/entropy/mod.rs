@@ -31,6 +31,7 @@ pub use study::{Report, Study};
 
 pub(crate) use answers::Answers;
 pub(crate) use guesses::{GuessFigures, GuessReport, Questionnaire};
+pub(crate) use patterns::PATTERNS_FILE;
 pub(crate) use patterns::{Patterns, Training};
 pub(crate) use predictor::EnginePredictor;
-pub(crate) use ranks::decode;
+pub(crate) use ranks::{RANKS_FILE, decode};

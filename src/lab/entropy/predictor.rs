@@ -118,7 +118,7 @@ pub fn predictor(game: &Game, spec: &str) -> Result<Arc<dyn Predictor>> {
                 .or(options.strip_prefix("file="))
                 .map(players::unquoted)
                 .ok_or_else(needed)?;
-            let bytes = files::read_limited(Path::new(path), limits::PATTERNS_BYTES)?;
+            let bytes = files::read_limited(Path::new(path), limits::MODEL_BYTES)?;
             Arc::new(Patterns::from_bytes(&bytes).map_err(|error| error.at(path))?.named(spec))
         }
         _ => {

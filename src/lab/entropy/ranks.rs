@@ -3,13 +3,28 @@
 use super::Predictor;
 use super::walk::{Asked, Walk, predict};
 use crate::engine::{Move, Node, Rng, Seat, Step};
+use crate::files::Kind;
 use crate::records::{Entry, Notation, Record, Replay, Rulebook, quote, read};
 use crate::{Error, Progress, Result};
+use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
 /// The headings that ranks have beyond their game's own.
 const HEADINGS: [&str; 5] = ["predictor", "predictor_version", "predictor_seed", "predictor_stream", "fingerprint"];
+
+/// A file of nothing but ranks, each game with the headings that gamelab gives it.
+pub(crate) const RANKS_FILE: Kind = Kind {
+    holds: "ranks that gamelab wrote",
+    is_records: false,
+    is_own: |path| {
+        let is_ranks = |record: Record| {
+            record.notation == Notation::Ranks && record.faults.is_empty() && record.property("fingerprint").is_some()
+        };
+        let mut records = File::open(path).into_iter().flat_map(read).peekable();
+        records.peek().is_some() && records.all(|record| record.is_ok_and(is_ranks))
+    },
+};
 
 /// A move's rank, or its name after `=` where it has none.
 pub(super) fn word(asked: &Asked, rank: Option<usize>) -> String {

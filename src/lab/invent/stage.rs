@@ -100,7 +100,14 @@ impl Search {
                 Options { iterations: Some(iterations), metrics: Some(metrics), ..asked.clone() }
             }
         };
-        Ok(Trial { source, start: Search::start(study), options, needs, is_sparing: stage.size().is_some() })
+        Ok(Trial {
+            source,
+            start: Search::start(study),
+            options,
+            needs,
+            is_sparing: stage.size().is_some(),
+            models: study.models.clone(),
+        })
     }
 
     /// How good a stage's evaluation looks. `None` if it lacks the figure.

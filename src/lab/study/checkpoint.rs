@@ -2,8 +2,8 @@
 //!
 //! It is JSON Lines: a header, and then a line for each result. A kill can tear only the last line.
 
-use super::{Answer, GAMELAB, Header, fingerprint};
-use crate::language::decode;
+use super::{Answer, GAMELAB, fingerprint};
+use crate::files::{Stored, json_text};
 use crate::{Error, Result, files, limits};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,7 +13,7 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-const KIND: &str = "checkpoint";
+const STORED: Stored = Stored { format: "gamelab checkpoint", version: 1, noun: "checkpoint" };
 
 /// A result. Its answer stays plain JSON until the line is known to be sound and of this release, so that a release
 /// may change what an answer holds.
@@ -59,13 +59,12 @@ impl Checkpoint {
         if read.map_err(|cause| refuse(cause.to_string()))? as u64 > limits::RESULTS_BYTES {
             return Err(refuse(format!("it is larger than the limit of {} bytes", limits::RESULTS_BYTES)));
         }
-        // A torn line may end inside a character.
-        let is_as_written = bytes.is_empty() || bytes.starts_with(b"{\"");
-        let text = if is_as_written { String::from_utf8_lossy(&bytes) } else { decode(&bytes).map_err(refuse)?.into() };
+        let text = json_text(&bytes);
         let mut lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         let header = lines.next();
-        header.iter().try_for_each(|header| Header::check(header, KIND).map_err(refuse))?;
-        if !is_as_written {
+        header.iter().try_for_each(|header| STORED.check(header).map_err(|error| refuse(error.to_string())))?;
+        // Lines are added in UTF-8, so a file that an editor gave a byte-order mark is turned back.
+        if encoding_rs::Encoding::for_bom(&bytes).is_some() {
             files::write_atomic(path, &*text)?;
             file = lock(path)?;
         }
@@ -89,7 +88,7 @@ impl Checkpoint {
             }
         }
         if header.is_none() {
-            checkpoint.write(super::json(&Header::new(KIND)))?;
+            checkpoint.write(super::json(&STORED.with_header(serde_json::Map::new())))?;
         } else if !text.ends_with('\n') {
             checkpoint.write(String::new())?;
         }

@@ -14,6 +14,7 @@
 
 mod checkpoint;
 mod lineup;
+mod models;
 pub(crate) mod runner;
 mod shard;
 pub(crate) mod work;
@@ -30,6 +31,7 @@ use super::invent::{Invention, Search, Survey};
 use super::{Comparison, Evaluation, Options};
 use crate::checksum::checksum;
 use crate::{Error, Game, Position, Result, Source};
+use models::Models;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use work::{Answer, Guests, Work};
@@ -37,7 +39,7 @@ use work::{Answer, Guests, Work};
 /// Results of two versions are never mixed.
 const GAMELAB: &str = env!("CARGO_PKG_VERSION");
 
-/// All that a result depends on, the games' texts included.
+/// All that a result depends on, the games' texts and the checksums of models included.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Study {
@@ -49,6 +51,9 @@ pub struct Study {
     /// How each game is evaluated.
     #[serde(default)]
     pub options: Options,
+    /// Filled in as a run begins.
+    #[serde(default, skip_serializing_if = "Models::is_empty")]
+    pub(super) models: Models,
 }
 
 /// What a study is to find out.
@@ -80,13 +85,13 @@ pub enum Conclusion {
 impl Study {
     /// A study from the games' own start, with the default options.
     pub fn new(aim: Aim) -> Study {
-        Study { aim, start: Start::default(), options: Options::default() }
+        Study { aim, start: Start::default(), options: Options::default(), models: Models::default() }
     }
 
     /// Does all the work.
     pub fn run(&self, runner: &Runner) -> Result<Conclusion> {
         self.check()?;
-        self.conclude(runner.width().div_ceil(self.trials().len().max(1)), None, runner)
+        self.with_models().conclude(runner.width().div_ceil(self.trials().len().max(1)), None, runner)
     }
 
     /// The game and start of the variant that a conclusion calls `label`. An evaluation has only one.
@@ -102,6 +107,10 @@ impl Study {
         }
     }
 
+    fn with_models(&self) -> Study {
+        Study { models: Models::of(&self.options), ..self.clone() }
+    }
+
     fn check(&self) -> Result<()> {
         self.options.check()?;
         if let Aim::Compare(lineup) = &self.aim { lineup.check() } else { Ok(()) }
@@ -115,6 +124,7 @@ impl Study {
             options: self.options.clone(),
             needs: by.iter().cloned().collect(),
             is_sparing: false,
+            models: self.models.clone(),
         };
         match &self.aim {
             Aim::Evaluate(source) => vec![trial(source, &None)],
@@ -151,33 +161,4 @@ fn json_value(data: &impl Serialize) -> serde_json::Value {
 /// A hash of the JSON.
 pub(super) fn fingerprint(data: &impl Serialize) -> String {
     format!("{:016x}", checksum(json(data).bytes()))
-}
-
-/// What a stored file begins with.
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    version: u32,
-}
-
-impl Header {
-    const VERSION: u32 = 1;
-
-    fn new(kind: &str) -> Header {
-        Header { format: format!("gamelab {kind}"), version: Header::VERSION }
-    }
-
-    /// Says why a JSON object is not of a kind that this version reads.
-    fn check(text: &str, kind: &str) -> Result<(), String> {
-        match serde_json::from_str::<Header>(text) {
-            Ok(header) if header.format == Header::new(kind).format => match header.version {
-                Header::VERSION => Ok(()),
-                other => Err(format!("it is a {kind} of version {other}, and this gamelab reads {}", Header::VERSION)),
-            },
-            Err(_) if text.trim().is_empty() || text.starts_with(r#"{"format":"gamelab"#) => {
-                Err(format!("it is empty or cut short, so it is no whole {kind}"))
-            }
-            _ => Err(format!("it is not a gamelab {kind}")),
-        }
-    }
 }

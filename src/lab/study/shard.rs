@@ -2,15 +2,15 @@
 //!
 //! Merging plans nothing and plays none of the shards' games again, so later releases can merge these shards too.
 
-use super::{Aim, Answer, Conclusion, GAMELAB, Header, Runner, Study, Trial, Work, fingerprint, json_value};
+use super::{Aim, Answer, Conclusion, GAMELAB, Runner, Study, Trial, Work, fingerprint, json_value};
+use crate::files::Stored;
 use crate::lab::invent::Survey;
-use crate::language::decode;
 use crate::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-const KIND: &str = "shard";
+const STORED: Stored = Stored { format: "gamelab shard", version: 1, noun: "shard" };
 /// An error names no more missing shards than this.
 const NAMED: usize = 20;
 
@@ -38,9 +38,7 @@ enum Found {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    #[serde(flatten)]
-    header: Header,
+struct Body {
     checksum: String,
     content: Value,
 }
@@ -65,17 +63,18 @@ impl Study {
             return Err(Error::new(format!("there is no shard {shard}/{shards}")).help(help));
         }
         self.check()?;
+        let study = self.with_models();
         if let Aim::Evaluate(_) = self.aim {
             // A mistake should stop each job at once, and not only the merge.
-            self.trials()[0].plan(runner.guests, &runner.progress)?;
+            study.trials()[0].plan(runner.guests, &runner.progress)?;
         }
         let found = match &self.aim {
             Aim::Invent(family, search) => {
-                Found::Survey(search.survey(family, self, |index| index % shards == shard - 1, runner)?)
+                Found::Survey(search.survey(family, &study, |index| index % shards == shard - 1, runner)?)
             }
-            _ => Found::Answers(runner.answer(share(&self.trials(), shard, shards))?),
+            _ => Found::Answers(runner.answer(share(&study.trials(), shard, shards))?),
         };
-        Ok(Shard(Content { gamelab: GAMELAB.into(), shard, shards, study: self.clone(), found }))
+        Ok(Shard(Content { gamelab: GAMELAB.into(), shard, shards, study, found }))
     }
 }
 
@@ -83,16 +82,14 @@ impl Shard {
     /// The text of its file.
     pub fn to_json(&self) -> String {
         let content = json_value(&self.0);
-        super::json(&Stored { header: Header::new(KIND), checksum: fingerprint(&content), content })
+        super::json(&STORED.with_header(Body { checksum: fingerprint(&content), content }))
     }
 
     /// Reads a file, and refuses one that is cut short or changed.
     pub fn from_bytes(bytes: &[u8]) -> Result<Shard> {
-        let refuse = |cause: String| Error::new(cause).help("a shard is what a run with --shard prints");
-        let text = decode(bytes).map_err(refuse)?;
-        Header::check(&text, KIND).map_err(refuse)?;
+        let stored: Body =
+            STORED.read(bytes).map_err(|error| error.help("a shard is what a run with --shard prints"))?;
         let damaged = || Error::new("it is damaged").help("run that shard again");
-        let stored: Stored = serde_json::from_str(&text).map_err(|_| damaged())?;
         let is_sound = |it: &Content| {
             fingerprint(&stored.content) == stored.checksum
                 && it.shards <= limits::SHARDS
@@ -135,7 +132,10 @@ impl Content {
             return Some(format!("it is one of {} shards, not of {}", self.shards, other.shards));
         }
         let [ours, theirs] = [self, other].map(|shard| json_value(&shard.study));
-        difference("study", &ours, &theirs)
+        match self.study.models.differing(&other.study.models) {
+            Some(path) => Some(format!("it was made with other contents of {path}")),
+            None => difference("study", &ours, &theirs),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pieces that a study is cut into. Each carries all that it needs, the game's text included.
 
-use super::fingerprint;
+use super::{Models, fingerprint};
 use crate::lab::part::Part;
 use crate::lab::{Comparison, Evaluation, Options, Plan};
 use crate::players::Player;
@@ -51,6 +51,8 @@ pub(in crate::lab) struct Trial {
     /// Whether to skip the matches that those figures do not need.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_sparing: bool,
+    #[serde(default, skip_serializing_if = "Models::is_empty")]
+    pub models: Models,
 }
 
 impl Trial {
@@ -129,14 +131,17 @@ impl Work {
         fingerprint(self)
     }
 
-    /// Does the work on all threads. Fails only if it is stopped, or was made by another version of gamelab.
+    /// Does the work on all threads. Fails only if it is stopped, or was made for another version of gamelab or other models.
     pub fn run(&self, guests: Option<Guests>, progress: &Progress) -> Result<Answer> {
         if self.gamelab != super::GAMELAB {
             let message = format!("this worker has gamelab {}, but the work is for {}", super::GAMELAB, self.gamelab);
             return Err(Error::new(message).help("install the same version on every machine"));
         }
         progress.check()?;
-        Answer::of(self.trial.plan(guests, progress).and_then(|plan| match self.parts {
+        let plan = self.trial.plan(guests, progress);
+        // The players have read their files by now.
+        self.trial.models.check()?;
+        Answer::of(plan.and_then(|plan| match self.parts {
             1 => plan.run(progress).map(|evaluation| Reply::Evaluation(Arc::new(evaluation))),
             parts => plan.run_shard(self.part, parts, progress).map(|part| Reply::Part(part.into())),
         }))

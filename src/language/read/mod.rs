@@ -34,6 +34,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     if source.files.is_empty() {
         return Err(log.error(None, "this source holds no file"));
     }
+    source.warn(log);
     let top = merge(source, log)?;
     let parameters = parameters::read(&top, source, log)?;
     let names = names::read(&top, parameters, log)?;
@@ -85,7 +86,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     check_complete(&top, &description, checker.log);
     description.work =
         turn.and(if checker.log.has_errors() { Err(Logged) } else { soundness::check(&description, checker.log) })?;
-    unread::warn(&top, checker.log);
+    unread::check(&top, source, checker.log);
     Ok(description)
 }
 

@@ -7,6 +7,7 @@ mod network;
 mod odu;
 mod training;
 
+pub(crate) use model::LVQ_FILE;
 pub(crate) use training::{Lesson, Test, train};
 
 use super::{Options, Player};
@@ -15,7 +16,6 @@ use crate::{Result, limits};
 use model::Model;
 use network::Network;
 use odu::Heaps;
-use std::path::Path;
 use std::sync::Arc;
 
 const DEFAULT_SEARCH: &str = "alphabeta:depth=4";
@@ -38,11 +38,11 @@ struct OduPlayer {
 
 pub(super) fn lvq(game: &Game, options: &Options) -> Result<Arc<dyn Player>> {
     let mut heaps = heaps(game, options, None)?;
-    let path = options.text("model").ok_or_else(|| {
+    let path = options.model().ok_or_else(|| {
         let train = format!("gamelab train lvq {} --output lvq.json", game.source().name());
         options.error("it needs a trained model").help(format!("run `{train}`, and write `lvq:model=lvq.json`"))
     })?;
-    let model = Model::load(game, Path::new(path))?;
+    let model = Model::load(game, path)?;
     heaps.least = model.odu;
     build(game, options, heaps, Rule::Network(model.prototypes))
 }

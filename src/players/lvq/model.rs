@@ -2,20 +2,20 @@
 
 use super::network::Network;
 use crate::engine::Game;
-use crate::language::{Setting, decode};
+use crate::files::{Kind, Stored};
+use crate::language::Setting;
 use crate::{Error, Result, files, limits};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const FORMAT: &str = "gamelab lvq";
-const VERSION: u64 = 1;
+const STORED: Stored = Stored { format: "gamelab lvq", version: 1, noun: "model for `lvq`" };
+
+pub(crate) const LVQ_FILE: Kind =
+    Kind { holds: "a model for `lvq`", is_records: false, is_own: |path| STORED.is_model(path) };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Model {
-    format: String,
-    version: u64,
     game: String,
     params: BTreeMap<String, Setting>,
     /// Pits on one side.
@@ -30,12 +30,11 @@ impl Model {
         let params =
             game.parameters().iter().map(|parameter| (parameter.name.clone(), parameter.value.clone())).collect();
         let pits = (game.board().slots() / 2).saturating_sub(1);
-        Model { format: FORMAT.into(), version: VERSION, game: game.name().into(), params, pits, odu, prototypes }
+        Model { game: game.name().into(), params, pits, odu, prototypes }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let text = serde_json::to_string_pretty(self).map_err(|cause| Error::new(cause.to_string()))?;
-        files::write_atomic(path, text + "\n")
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&STORED.with_header(self)).expect("every key is text") + "\n"
     }
 
     /// Reads a model, and checks that it is sound and was trained on this game.
@@ -44,15 +43,7 @@ impl Model {
         let refuse = |why: String| Error::new(format!("the model {} {why}", path.display())).help(&retrain);
         let damaged = |cause: &dyn std::fmt::Display| refuse(format!("is damaged: {cause}"));
         let bytes = files::read_limited(path, limits::LVQ_MODEL_BYTES).map_err(|error| error.help(&retrain))?;
-        let text = decode(&bytes).map_err(|cause| damaged(&cause))?;
-        let loose: serde_json::Value = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
-        if loose["format"] != FORMAT {
-            return Err(refuse(format!("is not an LVQ model: its `format` is not \"{FORMAT}\"")));
-        }
-        if let Some(version) = loose["version"].as_u64().filter(|&version| version != VERSION) {
-            return Err(refuse(format!("has version {version}, and this gamelab reads version {VERSION}")));
-        }
-        let model: Model = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
+        let model: Model = STORED.read(&bytes).map_err(|error| error.at(path.display()).help(&retrain))?;
         if !(1..=limits::LVQ_PROTOTYPES).contains(&model.prototypes.0.len()) {
             return Err(damaged(&format!("it must have from 1 to {} prototypes", limits::LVQ_PROTOTYPES)));
         }

@@ -18,6 +18,11 @@ const MOST_ROWS: usize = 40;
 const BAND: &str = "Bands are 95% intervals.";
 const WHISKERS: &str = "Whiskers are 95% intervals.";
 
+/// The names of the charts that there may be.
+pub(crate) const EVALUATION_CHARTS: &[&str] =
+    &["outcomes", "length", "openings", "ladder", "interest", "uncertainty", "uncertainty-by-share"];
+pub(crate) const COMPARISON_CHARTS: &[&str] = &["ranking", "outcomes", "uncertainty", "uncertainty-by-share"];
+
 /// A picture of some figures.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -26,10 +26,14 @@ export async function call(route, body = {}, signal) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal };
   const response = await fetch(`api/${route}`, request).catch((error) => {
     if (signal?.aborted) throw error;
-    say("trouble", "The workbench does not answer. Your text is still here; start gamelab serve again to go on.");
+    return null;
+  });
+  // A server that was started again has another secret.
+  if (!response || response.status === 403) {
+    say("trouble", "The workbench does not answer. Copy your text, and open the new address that gamelab serve prints.");
     part("trouble").hidden = false;
     throw new Error("The workbench does not answer.");
-  });
+  }
   part("trouble").hidden = true;
   if (!response.ok) throw new Refusal(await response.text(), response.status);
   return response.json();

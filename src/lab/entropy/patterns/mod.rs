@@ -12,6 +12,8 @@ mod scene;
 mod symmetry;
 mod training;
 
+pub(crate) use file::PATTERNS_FILE;
+
 pub(crate) use training::Training;
 
 use super::per_game::PerGame;
