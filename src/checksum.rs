@@ -5,6 +5,11 @@ pub(crate) fn checksum(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
+/// The checksum of a value's JSON, in hexadecimal.
+pub(crate) fn fingerprint(data: &impl serde::Serialize) -> String {
+    format!("{:016x}", checksum(serde_json::to_vec(data).expect("every key is text")))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::language::Diagnostics;
+use crate::language::{Diagnostics, suggest};
 use crate::printable::printable;
 use std::fmt;
 
@@ -38,6 +38,16 @@ impl Error {
             Error::Input { message, .. } => Error::Input { message, help: Some(help.into()) },
             other => other,
         }
+    }
+
+    /// For a word that is not one of the known names.
+    pub(crate) fn unknown(kind: &str, word: &str, known: Vec<String>) -> Error {
+        let help = match suggest(word, &known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if known.is_empty() => "there is none to choose from".into(),
+            None => format!("choose from {}", known.join(", ")),
+        };
+        Error::new(format!("there is no {kind} called `{word}`")).help(help)
     }
 
     /// Says where the error arose, in front of its message.

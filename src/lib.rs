@@ -4,7 +4,7 @@
 //! |---|---|
 //! | load a game and step through its positions | [`Game`], [`Source`] |
 //! | use or write a player | [`players`] |
-//! | evaluate a game | [`lab::evaluate`], [`lab::Plan`] |
+//! | evaluate a game | [`lab::evaluate()`], [`lab::Plan`] |
 //! | compare or invent variants | [`lab::study`] |
 //! | play a match | [`lab::Match`] |
 //! | solve a position | [`players::solver`] |
@@ -16,7 +16,7 @@
 
 mod board;
 mod checksum;
-mod cli;
+pub mod cli;
 mod engine;
 mod error;
 mod files;

@@ -6,5 +6,5 @@ mod allocator;
 static ALLOCATOR: allocator::Refusing = allocator::Refusing;
 
 fn main() -> std::process::ExitCode {
-    gamelab::unstable::main()
+    gamelab::cli::main()
 }

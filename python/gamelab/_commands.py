@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 from . import _native
 from ._errors import GamelabError
 from ._executors import Dispatcher, Executor
-from ._guests import GuestPlayer, GuestPredictor, Players, Predictor, entrants, seats
+from ._callables import PlayerFunction, PredictorFunction, Players, Predictor, entrants, seats
 from ._native import Game, Position
 from ._results import Comparison, Entropy, Evaluation, Invention, Match, Solution
 
@@ -86,8 +86,8 @@ def _study(aim: object, start: object, given: dict[str, Any], checkpoint: File |
     """Runs a study with the options that are left, and gives it with its conclusion."""
     threads, executor, seating = given.pop("threads", None), given.pop("executor", None), []
     for role in ("players", "rollout_players"):
-        given[role], guests = seats(given.get(role))
-        seating.append(guests)
+        given[role], callables = seats(given.get(role))
+        seating.append(callables)
     if "metrics" in given:
         given["metrics"] = ",".join(_listed(given["metrics"]))
     study = _json({"aim": aim, "start": start, "options": given})
@@ -172,7 +172,7 @@ def match(
     **setup: Unpack[Setup],
 ) -> Match:
     """Plays players against each other with alternating seats, as `gamelab match` does."""
-    listed = entrants(players, GuestPlayer)
+    listed = entrants(players, PlayerFunction)
     entered = players if isinstance(players, str) else listed * 2 if len(listed) == 1 else listed
     setting = _json(_setting(game, _given(setup, Setup)))
     result = Match(json.loads(_native.play_match(setting, entered, games, seed, threads)))
@@ -208,7 +208,7 @@ def entropy(
 ) -> Entropy:
     """Measures how hard predictors find it to guess the moves of records, as `gamelab entropy` does."""
     source, archive = _native.source(game, dict(params or {})), (_listed(records), _listed(where), limit)
-    predictors = entrants(predictor, GuestPredictor)
+    predictors = entrants(predictor, PredictorFunction)
     result = Entropy(json.loads(_native.entropy(source, archive, predictors, group_by, seed, threads)))
     _warn(result)
     return result

@@ -1,4 +1,4 @@
-"""Sends pieces of work to a Dask client or a `concurrent.futures` executor."""
+"""Sends tasks to a Dask client or a `concurrent.futures` executor."""
 
 import os
 import queue
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from . import _native
-from ._guests import Entrant
+from ._callables import Entrant
 
 # Work is cut into so many tasks for each thread, so that all finish together and a lost one costs little.
 TASKS_PER_THREAD = 8
@@ -20,19 +20,19 @@ class Executor(Protocol):
     def submit(self, function: Any, /, *arguments: Any) -> Any: ...
 
 
-class Task:
-    """Pieces of work with their players. It is one object, so that Dask does not look for its own keys inside."""
+class Bundle:
+    """Tasks with their players. It is one object, so that Dask does not look for its own keys inside."""
 
-    def __init__(self, work: list[str], seating: Sequence[list[Entrant] | None]):
-        self.work, self.seating = work, seating
+    def __init__(self, tasks: list[str], seating: Sequence[list[Entrant] | None]):
+        self.tasks, self.seating = tasks, seating
 
 
-def gamelab_work(task: Task) -> list[str]:
-    return _native.run_work(task.work, task.seating)
+def gamelab_tasks(bundle: Bundle) -> list[str]:
+    return _native.run_tasks(bundle.tasks, bundle.seating)
 
 
 class Dispatcher:
-    """The native part submits work through this, and then collects until all is answered."""
+    """The native part submits tasks through this, and then collects until all is answered."""
 
     def __init__(self, executor: Any, seating: Sequence[list[Entrant] | None]):
         if not callable(getattr(executor, "submit", None)):
@@ -46,16 +46,16 @@ class Dispatcher:
         self.pending: dict[Any, range] = {}
         self.finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
-    def submit(self, work: list[str]) -> None:
-        size = max(1, min(len(work) // self.width, 16))
-        for first in range(0, len(work), size):
-            task = Task(work[first : first + size], self.seating)
-            future = self.executor.submit(gamelab_work, task, **self.keywords)
-            self.pending[future] = range(first, first + len(task.work))
+    def submit(self, tasks: list[str]) -> None:
+        size = max(1, min(len(tasks) // self.width, 16))
+        for first in range(0, len(tasks), size):
+            bundle = Bundle(tasks[first : first + size], self.seating)
+            future = self.executor.submit(gamelab_tasks, bundle, **self.keywords)
+            self.pending[future] = range(first, first + len(bundle.tasks))
             future.add_done_callback(self.finished.put)
 
     def collect(self) -> list[tuple[int, str]]:
-        """The answers of one finished task, with their indices; none if no task finishes soon."""
+        """The answers of one finished bundle, with their indices; none if no bundle finishes soon."""
         try:
             future = self.finished.get(timeout=WAIT_SECONDS)
         except queue.Empty:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._guests import Entrant
+from ._callables import Entrant
 
 __all__ = [
     "MOVE_CAP",
@@ -19,7 +19,7 @@ __all__ = [
     "play_match",
     "render",
     "run_study",
-    "run_work",
+    "run_tasks",
     "save",
     "solve",
     "source",
@@ -115,7 +115,7 @@ def lineup(games: Sequence[Game | _File], sweeps: str, by: str | None) -> str: .
 def run_study(
     study: str, seating: _Seating, remote: tuple[object, int] | None, checkpoint: _File | None, threads: int | None
 ) -> str: ...
-def run_work(work: list[str], seating: _Seating) -> list[str]: ...
+def run_tasks(tasks: list[str], seating: _Seating) -> list[str]: ...
 def render(study: str, conclusion: str, as_page: bool) -> str: ...
 def save(study: str, conclusion: str, folder: _File) -> list[Path]: ...
 def play_match(setting: str, entrants: str | list[Entrant], games: int, seed: int, threads: int | None) -> str: ...

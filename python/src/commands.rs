@@ -1,14 +1,14 @@
 //! `match`, `solve` and `entropy`. Each gives the JSON of its command.
 
+use crate::callables::Entrant;
 use crate::convert::{from_json, to_json};
-use crate::guests::Entrant;
 use crate::running::Call;
 use gamelab::lab::Match;
 use gamelab::lab::entropy::Study;
 use gamelab::lab::study::Start;
-use gamelab::players::solver::{Scope, Solver};
+use gamelab::players::solver::{Budget, Scope, Solver};
 use gamelab::records::{Archive, Rulebook};
-use gamelab::{Result, Source, players, unstable};
+use gamelab::{Result, Source, players};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
@@ -51,7 +51,7 @@ pub fn solve(
     let (source, start): (Source, Start) = from_json(setting)?;
     to_json(&Call::run(py, None, move |call| {
         let (game, position) = start.open(&source)?;
-        let budget = unstable::budget(&game, nodes, seconds, megabytes)?;
+        let budget = Budget::asked(&game, nodes, seconds, megabytes)?;
         Solver::new(&game, budget).solve(&position, if every { Scope::Every } else { Scope::Best }, &call.progress)
     })?)
 }

@@ -2,10 +2,10 @@
 //!
 //! Options and results cross as the library's own JSON, which the Python part wraps.
 
+mod callables;
 mod commands;
 mod convert;
 mod game;
-mod guests;
 mod names;
 mod position;
 mod running;
@@ -20,10 +20,10 @@ mod _native {
     #[pymodule_export]
     use super::position::Position;
     #[pymodule_export]
-    use super::studies::{lineup, render, run_study, run_work, save, source};
+    use super::studies::{lineup, render, run_study, run_tasks, save, source};
 
     #[pymodule_export]
-    const MOVE_CAP: u32 = gamelab::unstable::MOVE_CAP;
+    const MOVE_CAP: u32 = gamelab::lab::study::Start::MOVE_CAP;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

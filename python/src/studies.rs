@@ -1,12 +1,11 @@
 //! `evaluate`, `compare` and `invent`, here or on an executor.
 
+use crate::callables::{Seating, with_callables};
 use crate::convert::{GamelabError, OrRaise, from_json, open, to_json};
 use crate::game::{Game, with_settings};
-use crate::guests::{Seating, with_guests};
 use crate::running::Call;
 use gamelab::lab::Sweep;
-use gamelab::lab::study::{Aim, Checkpoint, Conclusion, Lineup, Study};
-use gamelab::unstable::{self, Answer, Executor, Work};
+use gamelab::lab::study::{Aim, Answer, Checkpoint, Conclusion, Executor, Lineup, Runner, Study, Task};
 use gamelab::{Diagnostics, Result, Source, report};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -57,11 +56,11 @@ impl Executor for Remote {
         self.width
     }
 
-    fn run(&self, work: &[Work], done: &dyn Fn(usize, Answer) -> Result<()>) -> Result<()> {
+    fn run(&self, tasks: &[Task], done: &dyn Fn(usize, Answer) -> Result<()>) -> Result<()> {
         self.call.python(|py| {
-            self.dispatcher.call_method1(py, "submit", (work.iter().map(to_json).collect::<PyResult<Vec<_>>>()?,))
+            self.dispatcher.call_method1(py, "submit", (tasks.iter().map(to_json).collect::<PyResult<Vec<_>>>()?,))
         })?;
-        let mut left = work.len();
+        let mut left = tasks.len();
         while left > 0 {
             let answers: Vec<(usize, Answer)> = self.call.python(|py| {
                 let texts: Vec<(usize, String)> = self.dispatcher.bind(py).call_method0("collect")?.extract()?;
@@ -87,9 +86,10 @@ pub fn run_study(
     let study: Study = from_json(study)?;
     to_json(&Call::run(py, threads, move |call| {
         let remote = remote.map(|(dispatcher, width)| Remote { dispatcher, width, call: call.clone() });
-        with_guests(&seating, call, |guests| {
-            let executor = remote.as_ref().map(|remote| remote as &dyn Executor);
-            let mut runner = unstable::runner(&call.progress, guests, executor);
+        with_callables(&seating, call, |callables| {
+            let mut runner = Runner::new(&call.progress);
+            callables.into_iter().for_each(|players| runner.seat(players));
+            remote.iter().for_each(|remote| runner.run_on(remote));
             if let Some(path) = checkpoint {
                 runner.keep_in(Checkpoint::open(&path)?);
             }
@@ -98,12 +98,14 @@ pub fn run_study(
     })?)
 }
 
-/// The JSON of the answer to each piece of work. It takes one thread, since the executor counts them.
+/// The JSON of the answer to each task. It takes one thread, since the executor counts them.
 #[pyfunction]
-pub fn run_work(py: Python, work: Vec<String>, seating: Seating) -> PyResult<Vec<String>> {
-    let work = work.iter().map(|text| from_json(text)).collect::<PyResult<Vec<Work>>>()?;
+pub fn run_tasks(py: Python, tasks: Vec<String>, seating: Seating) -> PyResult<Vec<String>> {
+    let tasks = tasks.iter().map(|text| from_json(text)).collect::<PyResult<Vec<Task>>>()?;
     let answers: Vec<Answer> = Call::run(py, Some(1), move |call| {
-        with_guests(&seating, call, |guests| work.iter().map(|work| work.run(guests, &call.progress)).collect())
+        with_callables(&seating, call, |callables| {
+            tasks.iter().map(|task| task.run(callables, &call.progress)).collect()
+        })
     })?;
     answers.iter().map(to_json).collect()
 }

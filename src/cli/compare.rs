@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::common::{Setup, uses_source};
-use super::experiment::{Experiment, Outputs};
+use super::experiment::{ExperimentOptions, Outputs};
 use super::study::{Keeping, Sharding, show};
 use crate::lab::Sweep;
 use crate::lab::study::{Aim, Lineup};
@@ -28,7 +28,7 @@ pub(super) struct Options {
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
-    experiment: Experiment,
+    experiment: ExperimentOptions,
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]

@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::common::GameOptions;
-use super::experiment::{Experiment, Outputs};
+use super::experiment::{ExperimentOptions, Outputs};
 use super::records::SaveOptions;
 use super::study::{Sharding, show};
 use crate::Result;
@@ -20,7 +20,7 @@ pub(super) struct Options {
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
-    experiment: Experiment,
+    experiment: ExperimentOptions,
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Experiment")]
-pub(super) struct Experiment {
+pub(super) struct ExperimentOptions {
     /// Who plays, as A,B by seat or one name for both [default: the file's, or MCTS]
     #[arg(long, value_name = "A,B")]
     players: Option<String>,
@@ -38,7 +38,7 @@ pub(super) struct Experiment {
     weights: Option<String>,
 }
 
-impl Experiment {
+impl ExperimentOptions {
     pub fn study(&self, aim: Aim, setup: &Setup, console: &Console) -> Result<Study> {
         console.reads(self.players.iter().chain(&self.rollout_players).flat_map(|specs| players::files_read(specs)))?;
         let mut study = Study::new(aim);

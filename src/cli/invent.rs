@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::common::{Setup, uses_source};
-use super::experiment::{Experiment, Outputs};
+use super::experiment::{ExperimentOptions, Outputs};
 use super::study::{Keeping, Sharding, show};
 use crate::lab::invent::Search;
 use crate::lab::study::{Aim, Conclusion, Study};
@@ -43,7 +43,7 @@ pub(super) struct Options {
     #[command(flatten)]
     sharding: Sharding,
     #[command(flatten)]
-    experiment: Experiment,
+    experiment: ExperimentOptions,
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]

@@ -28,7 +28,7 @@ pub(crate) use casual::{Opponent, level, opponents};
 pub(crate) use contained::{check_self_contained, split_players};
 pub(crate) use options::{Options, files_read, unquoted};
 pub use play::Played;
-pub(crate) use play::{Round, next_step, play_game};
+pub(crate) use play::{Round, next_step, play_game, play_with};
 pub use registry::{list, pair, player};
 
 use crate::Result;

@@ -44,6 +44,17 @@ pub(crate) fn next_step(game: &Game, position: &Position, players: [&dyn Player;
 
 /// Plays from `start` to the end. The players are by seat, and step `n` draws from `rng.stream(n)`.
 pub(crate) fn play_game(game: &Game, start: &Position, players: [&dyn Player; 2], rng: &Rng) -> Result<Played> {
+    play_with(game, start, players, |position, steps| next_step(game, position, players, &mut rng.stream(steps as u64)))
+}
+
+/// The one loop that plays a game to its end. `choose` is given each position and the number of steps before it, and
+/// answers for `players`.
+pub(crate) fn play_with(
+    game: &Game,
+    start: &Position,
+    players: [&dyn Player; 2],
+    mut choose: impl FnMut(&Position, usize) -> Result<Step>,
+) -> Result<Played> {
     // The engine's own policies choose only legal moves; anyone else's are checked.
     let trusted = players.iter().all(|player| player.policy().is_some());
     let (mut position, mut steps, mut round, mut turns) = (start.clone(), Vec::new(), Round::default(), 0);
@@ -52,7 +63,7 @@ pub(crate) fn play_game(game: &Game, start: &Position, players: [&dyn Player; 2]
             return Ok(Played { steps, end: position, outcome, turns });
         }
         turns += u32::from(round.opens(position.node()));
-        let step = next_step(game, &position, players, &mut rng.stream(steps.len() as u64))?;
+        let step = choose(&position, steps.len())?;
         if trusted {
             game.play_step(&mut position, &step);
         } else {

@@ -1,8 +1,8 @@
 //! A move that a person typed, or that a computer player chooses.
 
 use super::Shared;
-use super::draft::{Table, seat};
-use super::work::{self, Lane, Reply};
+use super::draft::{DraftGame, seat};
+use super::lanes::{self, Lane, Reply};
 use crate::Error;
 use crate::engine::Game;
 use crate::players::{Opponent, opponents, player};
@@ -21,15 +21,15 @@ pub(super) fn offered(game: &Game) -> Vec<Opponent> {
 #[derive(Deserialize)]
 pub(super) struct Typed {
     #[serde(flatten)]
-    table: Table,
+    played: DraftGame,
     seat: usize,
     text: String,
 }
 
 /// The move's proper name, or why it is illegal.
-pub(super) async fn typed(State(bench): Shared, Json(request): Json<Typed>) -> Reply<String> {
-    work::run(bench, Lane::Rules, move |bench, progress| {
-        let (game, line) = request.table.open(bench, progress)?;
+pub(super) async fn typed(State(server): Shared, Json(request): Json<Typed>) -> Reply<String> {
+    lanes::run(server, Lane::Rules, move |server, progress| {
+        let (game, line) = request.played.open(server, progress)?;
         let chosen = game.parse_move(&line.position, seat(request.seat)?, &request.text)?;
         Ok(game.move_name(&line.position, chosen))
     })
@@ -39,16 +39,16 @@ pub(super) async fn typed(State(bench): Shared, Json(request): Json<Typed>) -> R
 #[derive(Deserialize)]
 pub(super) struct Choose {
     #[serde(flatten)]
-    table: Table,
+    played: DraftGame,
     seat: usize,
     /// None asks for a hint.
     player: Option<String>,
 }
 
 /// The request does not carry the other seat's announcement, so a player cannot see it.
-pub(super) async fn choose(State(bench): Shared, Json(request): Json<Choose>) -> Reply<Vec<String>> {
-    work::run(bench, Lane::Thought, move |bench, progress| {
-        let (game, line) = request.table.open(bench, progress)?;
+pub(super) async fn choose(State(server): Shared, Json(request): Json<Choose>) -> Reply<Vec<String>> {
+    lanes::run(server, Lane::Thought, move |server, progress| {
+        let (game, line) = request.played.open(server, progress)?;
         let seat = seat(request.seat)?;
         if !commentary::movers(&line.position).contains(&seat) {
             return Err(Error::new("that seat is not to move").into());
@@ -56,7 +56,7 @@ pub(super) async fn choose(State(bench): Shared, Json(request): Json<Choose>) ->
         let wanted = |opponent: &Opponent| request.player.as_ref().is_none_or(|spec| *spec == opponent.spec);
         let opponent = offered(&game).into_iter().find(wanted);
         let opponent = opponent.ok_or_else(|| Error::new("the workbench seats only the players on its menu"))?;
-        let mut rng = request.table.rng(bench, line.history.len()).stream(seat.index() as u64);
+        let mut rng = request.played.rng(server, line.history.len()).stream(seat.index() as u64);
         let moves = player(&game, &opponent.spec)?.choose(&game, &line.position, seat, &mut rng)?;
         Ok(moves.into_iter().map(|chosen| game.move_name(&line.position, chosen)).collect())
     })

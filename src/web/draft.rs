@@ -1,6 +1,6 @@
 //! The rules and the game in progress, as each request carries them.
 
-use super::Bench;
+use super::Server;
 use super::folder::version;
 use crate::engine::{Game, Position, Rng, Seat, Step};
 use crate::language::{Diagnostics, Source};
@@ -28,14 +28,14 @@ pub(super) type Parents = BTreeMap<String, Option<String>>;
 
 impl Draft {
     /// The source without its settings.
-    pub fn resolve(&self, bench: &Bench) -> (Result<Source>, Parents) {
+    pub fn resolve(&self, server: &Server) -> (Result<Source>, Parents) {
         if self.text.len() as u64 > limits::GAME_FILE_BYTES {
             let message = format!("the text is larger than the limit of {} bytes", limits::GAME_FILE_BYTES);
             return (Err(Error::new(message)), Parents::new());
         }
         let parents = RefCell::new(Parents::new());
         let read = |path: &Path| {
-            let bytes = bench.folder.read(path);
+            let bytes = server.folder.read(path);
             parents.borrow_mut().insert(path.display().to_string(), bytes.as_deref().ok().map(version));
             bytes
         };
@@ -51,8 +51,8 @@ impl Draft {
     }
 
     /// The game, which stops working once `progress` is cancelled.
-    pub fn game(&self, bench: &Bench, progress: &Progress) -> Result<Game> {
-        bench.compiled.get(&self.with_settings(&self.resolve(bench).0?), progress)
+    pub fn game(&self, server: &Server, progress: &Progress) -> Result<Game> {
+        server.compiled.get(&self.with_settings(&self.resolve(server).0?), progress)
     }
 }
 
@@ -73,7 +73,7 @@ impl Compiled {
 
 /// A draft, and the steps played under it.
 #[derive(Deserialize)]
-pub(super) struct Table {
+pub(super) struct DraftGame {
     pub draft: Draft,
     #[serde(default)]
     pub steps: Vec<String>,
@@ -97,7 +97,7 @@ impl Line {
     }
 }
 
-impl Table {
+impl DraftGame {
     /// Plays the steps up to the first that fails, and says why that one did.
     pub fn replay(&self, game: &Game) -> (Line, Result<()>) {
         let mut line = Line { history: Vec::new(), position: game.start() };
@@ -106,15 +106,15 @@ impl Table {
     }
 
     /// The game and all its steps.
-    pub fn open(&self, bench: &Bench, progress: &Progress) -> Result<(Game, Line)> {
-        let game = self.draft.game(bench, progress)?;
+    pub fn open(&self, server: &Server, progress: &Progress) -> Result<(Game, Line)> {
+        let game = self.draft.game(server, progress)?;
         let (line, result) = self.replay(&game);
         result.map(|()| (game, line))
     }
 
     /// The random numbers for a step. Taking a move back does not change the dice.
-    pub fn rng(&self, bench: &Bench, step: usize) -> Rng {
-        Rng::new(bench.seed).stream(self.round).stream(step as u64)
+    pub fn rng(&self, server: &Server, step: usize) -> Rng {
+        Rng::new(server.seed).stream(self.round).stream(step as u64)
     }
 }
 

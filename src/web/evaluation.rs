@@ -2,7 +2,7 @@
 
 use super::Shared;
 use super::draft::Draft;
-use super::work::{self, Lane, Refusal, Reply};
+use super::lanes::{self, Lane, Refusal, Reply};
 use crate::engine::Game;
 use crate::lab::{Comparison, Evaluation, Options, Plan};
 use crate::players::check_self_contained;
@@ -73,7 +73,7 @@ impl Job {
         };
         // With threads of its own, it never waits for a cancelled one to wind down.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-        let pool = pool.stack_size(work::STACK_BYTES).build();
+        let pool = pool.stack_size(lanes::STACK_BYTES).build();
         pool.map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?.install(evaluate)
     }
 
@@ -87,7 +87,7 @@ impl Job {
             None => ("running", None),
             Some(Ok(_)) => ("done", None),
             Some(Err(Error::Cancelled)) => ("cancelled", None),
-            Some(Err(error)) => ("failed", Some(work::words(error))),
+            Some(Err(error)) => ("failed", Some(lanes::words(error))),
         };
         let (done, total) = (self.progress.done(), self.progress.total());
         Json(json!({ "id": self.id, "state": state, "done": done, "total": total, "message": message }))
@@ -127,18 +127,18 @@ impl Request {
     }
 }
 
-pub(super) async fn start(State(bench): Shared, Json(request): Json<Request>) -> Reply<Value> {
-    let Json((game, options)) = work::run(bench.clone(), Lane::Rules, move |bench, progress| {
-        let game = request.draft.game(bench, progress)?;
-        let options = request.options(&game, bench.seed)?;
+pub(super) async fn start(State(server): Shared, Json(request): Json<Request>) -> Reply<Value> {
+    let Json((game, options)) = lanes::run(server.clone(), Lane::Rules, move |server, progress| {
+        let game = request.draft.game(server, progress)?;
+        let options = request.options(&game, server.seed)?;
         Ok((game.cancelled_by(&Progress::default()), options))
     })
     .await?;
-    let job = bench.jobs.add(game);
+    let job = server.jobs.add(game);
     let status = job.status();
     tokio::spawn(async move {
         let worker = job.clone();
-        let work = work::spawn(bench, Lane::Evaluation, move |_| worker.run(&options));
+        let work = lanes::spawn(server, Lane::Evaluation, move |_| worker.run(&options));
         let result = tokio::time::timeout(Duration::from_secs(60 * limits::EVALUATION_MINUTES), work).await;
         job.progress.cancel();
         let late = Error::new(format!("this took longer than the limit of {} minutes", limits::EVALUATION_MINUTES));
@@ -152,12 +152,12 @@ pub(super) struct Which {
     id: u64,
 }
 
-pub(super) async fn status(State(bench): Shared, Json(Which { id }): Json<Which>) -> Reply<Value> {
-    Ok(bench.jobs.get(id)?.status())
+pub(super) async fn status(State(server): Shared, Json(Which { id }): Json<Which>) -> Reply<Value> {
+    Ok(server.jobs.get(id)?.status())
 }
 
-pub(super) async fn cancel(State(bench): Shared, Json(Which { id }): Json<Which>) -> Reply<Value> {
-    let job = bench.jobs.get(id)?;
+pub(super) async fn cancel(State(server): Shared, Json(Which { id }): Json<Which>) -> Reply<Value> {
+    let job = server.jobs.get(id)?;
     job.progress.cancel();
     Ok(job.status())
 }
@@ -181,14 +181,14 @@ fn side_by_side(pinned: &Job, latest: &Job) -> Result<String> {
     comparison_html(&Comparison::new(labelled.collect::<Result<_>>()?, None)?, open, "")
 }
 
-pub(super) async fn report(State(bench): Shared, Query(query): Query<Report>) -> Result<Response, Refusal> {
-    let Json((media, body)) = work::run(bench, Lane::Rules, move |bench, _| {
-        let job = bench.jobs.get(query.id)?;
+pub(super) async fn report(State(server): Shared, Query(query): Query<Report>) -> Result<Response, Refusal> {
+    let Json((media, body)) = lanes::run(server, Lane::Rules, move |server, _| {
+        let job = server.jobs.get(query.id)?;
         let html = match query.beside {
             _ if query.format == "json" => {
                 return Ok(("application/json", evaluation_text(job.evaluation()?, Format::Json)));
             }
-            Some(pinned) => side_by_side(&*bench.jobs.get(pinned)?, &job)?,
+            Some(pinned) => side_by_side(&*server.jobs.get(pinned)?, &job)?,
             None => evaluation_html(&job.game, &job.game.start(), job.evaluation()?, "")?,
         };
         Ok(("text/html; charset=utf-8", html))

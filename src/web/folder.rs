@@ -1,7 +1,7 @@
 //! The game files under the workbench's folder. No other file is read or written.
 
 use super::Shared;
-use super::work::{self, Lane, Refusal, Reply};
+use super::lanes::{self, Lane, Refusal, Reply};
 use crate::language::{bundled, decode};
 use crate::{Error, Result, files, limits};
 use axum::Json;
@@ -177,11 +177,11 @@ impl Folder {
     }
 }
 
-pub(super) async fn list(State(bench): Shared) -> Reply<Value> {
-    work::run(bench, Lane::Files, |bench, _| {
+pub(super) async fn list(State(server): Shared) -> Reply<Value> {
+    lanes::run(server, Lane::Files, |server, _| {
         let bundled: Vec<_> = bundled().map(|(name, _)| name).collect();
-        let seed = bench.seed.to_string();
-        Ok(json!({ "first": bench.first, "files": bench.folder.list(), "bundled": bundled, "seed": seed }))
+        let seed = server.seed.to_string();
+        Ok(json!({ "first": server.first, "files": server.folder.list(), "bundled": bundled, "seed": seed }))
     })
     .await
 }
@@ -192,12 +192,12 @@ pub(super) struct Named {
 }
 
 /// A bundled game has no version.
-pub(super) async fn read(State(bench): Shared, Json(Named { name }): Json<Named>) -> Reply<Value> {
-    work::run(bench, Lane::Files, move |bench, _| {
+pub(super) async fn read(State(server): Shared, Json(Named { name }): Json<Named>) -> Reply<Value> {
+    lanes::run(server, Lane::Files, move |server, _| {
         if let Some(text) = bundled_text(&name) {
             return Ok(json!({ "text": text, "version": null }));
         }
-        let read = bench.folder.text(Path::new(&name));
+        let read = server.folder.text(Path::new(&name));
         let (text, version) = read.map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
         Ok(json!({ "text": text, "version": version }))
     })
@@ -214,8 +214,8 @@ pub(super) struct Save {
     overwrite: bool,
 }
 
-pub(super) async fn save(State(bench): Shared, Json(request): Json<Save>) -> Reply<Value> {
-    work::run(bench, Lane::Files, move |bench, _| bench.folder.save(&request)).await
+pub(super) async fn save(State(server): Shared, Json(request): Json<Save>) -> Reply<Value> {
+    lanes::run(server, Lane::Files, move |server, _| server.folder.save(&request)).await
 }
 
 #[derive(Deserialize)]
@@ -225,13 +225,13 @@ pub(super) struct Names {
 
 /// Each file's version, or none if it cannot be read.
 pub(super) async fn versions(
-    State(bench): Shared,
+    State(server): Shared,
     Json(request): Json<Names>,
 ) -> Reply<BTreeMap<String, Option<String>>> {
-    work::run(bench, Lane::Files, move |bench, progress| {
+    lanes::run(server, Lane::Files, move |server, progress| {
         let look = |name: String| {
             progress.check()?;
-            let found = bench.folder.read(Path::new(&name)).ok().map(|bytes| version(&bytes));
+            let found = server.folder.read(Path::new(&name)).ok().map(|bytes| version(&bytes));
             Ok((name, found))
         };
         request.names.into_iter().map(look).collect()

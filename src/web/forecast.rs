@@ -1,8 +1,8 @@
 //! The chances of each result from positions of the game in progress.
 
 use super::Shared;
-use super::draft::Table;
-use super::work::{self, Lane, Reply};
+use super::draft::DraftGame;
+use super::lanes::{self, Lane, Reply};
 use crate::engine::{Game, Node, Policy, Position, Rng, Tally};
 use crate::lab::Estimate;
 use crate::lab::statistics::{Z, entropy};
@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_millis(150);
 #[derive(Deserialize)]
 pub(super) struct Request {
     #[serde(flatten)]
-    table: Table,
+    played: DraftGame,
     policy: String,
     /// The positions wanted, each as the number of steps before it.
     at: Vec<usize>,
@@ -63,16 +63,16 @@ fn foresee(game: &Game, position: &Position, at: usize, policy: Policy, rng: &Rn
     Ok(Forecast { at, rollouts, outcomes, uncertainty: uncertainty(tally.outcomes) })
 }
 
-pub(super) async fn forecast(State(bench): Shared, Json(request): Json<Request>) -> Reply<Vec<Forecast>> {
-    work::run(bench, Lane::Thought, move |bench, progress| {
-        let Request { table, policy, at } = request;
-        let (game, line) = table.open(bench, progress)?;
+pub(super) async fn forecast(State(server): Shared, Json(request): Json<Request>) -> Reply<Vec<Forecast>> {
+    lanes::run(server, Lane::Thought, move |server, progress| {
+        let Request { played, policy, at } = request;
+        let (game, line) = played.open(server, progress)?;
         let policy = game.policy(&policy).ok_or_else(|| Error::new(format!("the game has no strategy `{policy}`")))?;
         let began = Instant::now();
         let mut forecasts = Vec::new();
         for at in at {
             let position = line.history.get(at).map_or(&line.position, |(before, _)| before);
-            forecasts.push(foresee(&game, position, at, policy, &table.rng(bench, at).stream(2))?);
+            forecasts.push(foresee(&game, position, at, policy, &played.rng(server, at).stream(2))?);
             if began.elapsed() > PATIENCE {
                 break;
             }

@@ -7,10 +7,10 @@ mod evaluation;
 mod folder;
 mod forecast;
 mod guard;
+mod lanes;
 mod page;
 mod position;
 mod view;
-mod work;
 
 use crate::{Error, Result, limits};
 use axum::Router;
@@ -26,21 +26,21 @@ use std::sync::Arc;
 const USUAL_PORT: u16 = 4263;
 
 /// What every request shares.
-struct Bench {
+struct Server {
     folder: Folder,
     /// The file or bundled game that the page begins with.
     first: String,
     seed: u64,
     compiled: draft::Compiled,
-    lanes: work::Lanes,
+    lanes: lanes::Lanes,
     jobs: evaluation::Jobs,
 }
 
-type Shared = axum::extract::State<Arc<Bench>>;
+type Shared = axum::extract::State<Arc<Server>>;
 
 /// A workbench that is listening, but does not answer until it is run.
 pub(crate) struct Workbench {
-    bench: Bench,
+    server: Server,
     listener: TcpListener,
     port: u16,
     secret: Secret,
@@ -59,7 +59,7 @@ impl Workbench {
         })?;
         let (compiled, lanes, jobs) = Default::default();
         Ok(Workbench {
-            bench: Bench { folder, first, seed, compiled, lanes, jobs },
+            server: Server { folder, first, seed, compiled, lanes, jobs },
             listener,
             port,
             secret: Secret::new()?,
@@ -89,11 +89,11 @@ impl Workbench {
             .fallback(get(page::file))
             .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
             .layer(axum::middleware::from_fn_with_state(self.secret, guard::guard))
-            .with_state(Arc::new(self.bench));
+            .with_state(Arc::new(self.server));
         let serve = || {
             self.listener.set_nonblocking(true)?;
             let mut runtime = tokio::runtime::Builder::new_current_thread();
-            let runtime = runtime.enable_all().thread_stack_size(work::STACK_BYTES).build()?;
+            let runtime = runtime.enable_all().thread_stack_size(lanes::STACK_BYTES).build()?;
             runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await })
         };
         serve().map_err(|cause| Error::new(format!("the workbench stopped: {cause}")))

@@ -1,10 +1,10 @@
 //! Everything that the page shows for a draft: its problems, its parameters, its board and the position.
 
-use super::draft::{Draft, Parents, Table};
+use super::draft::{Draft, DraftGame, Parents};
 use super::drawing::Drawing;
+use super::lanes::{self, Lane, Reply};
 use super::position::Situation;
-use super::work::{self, Lane, Reply};
-use super::{Bench, Shared, choosing};
+use super::{Server, Shared, choosing};
 use crate::engine::{Game, Node, Step};
 use crate::language::{Domain, Parameter, Problem, Setting};
 use crate::{Error, Progress, Result};
@@ -59,30 +59,30 @@ fn control(Parameter { name, about, value, domain }: &Parameter) -> Value {
 }
 
 /// Replays as much as the rules allow, and lets chance play until somebody has a choice.
-fn situation(table: &Table, game: &Game, bench: &Bench) -> Result<Situation> {
-    let (mut line, result) = table.replay(game);
+fn situation(played: &DraftGame, game: &Game, server: &Server) -> Result<Situation> {
+    let (mut line, result) = played.replay(game);
     let refused = result.err().map(|error| {
-        format!("The game was taken back to before {}: {}", table.steps[line.history.len()], work::words(&error))
+        format!("The game was taken back to before {}: {}", played.steps[line.history.len()], lanes::words(&error))
     });
     while line.position.node() == Node::Chance {
         let weights: Vec<f64> = game.chances(&line.position).iter().map(|chance| chance.probability).collect();
-        line.push(game, Step::Chance(table.rng(bench, line.history.len()).weighted(&weights)))?;
+        line.push(game, Step::Chance(played.rng(server, line.history.len()).weighted(&weights)))?;
     }
     Situation::new(game, &line, refused)
 }
 
 impl View {
     /// Fills in as much as comes before the first error.
-    fn fill(&mut self, table: &Table, bench: &Bench, progress: &Progress) -> Result<()> {
-        let draft = &table.draft;
+    fn fill(&mut self, played: &DraftGame, server: &Server, progress: &Progress) -> Result<()> {
+        let draft = &played.draft;
         let source;
-        (source, self.parents) = draft.resolve(bench);
+        (source, self.parents) = draft.resolve(server);
         let source = source?;
         // The defaults, so that a bad setting does not take away the control that mends it.
         self.parameters = source.parameters().ok().map(|all| all.iter().map(control).collect());
-        let game = bench.compiled.get(&draft.with_settings(&source), progress)?;
+        let game = server.compiled.get(&draft.with_settings(&source), progress)?;
         self.problems = game.warnings().problems().iter().map(|found| problem(found, draft)).collect();
-        self.position = Some(situation(table, &game, bench)?);
+        self.position = Some(situation(played, &game, server)?);
         let policies: Vec<&str> =
             std::iter::once("random").chain(game.strategies().iter().map(String::as_str)).collect();
         self.game = Some(json!({
@@ -97,11 +97,11 @@ impl View {
     }
 }
 
-pub(super) async fn view(State(bench): Shared, Json(table): Json<Table>) -> Reply<View> {
-    work::run(bench, Lane::Rules, move |bench, progress| {
+pub(super) async fn view(State(server): Shared, Json(played): Json<DraftGame>) -> Reply<View> {
+    lanes::run(server, Lane::Rules, move |server, progress| {
         let mut view = View::default();
-        if let Err(error) = view.fill(&table, bench, progress) {
-            view.problems.splice(0..0, problems(&error, &table.draft));
+        if let Err(error) = view.fill(&played, server, progress) {
+            view.problems.splice(0..0, problems(&error, &played.draft));
         }
         Ok(view)
     })

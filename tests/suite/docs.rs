@@ -129,25 +129,3 @@ fn links_lead_somewhere() {
         }
     }
 }
-
-#[test]
-fn layers_import_only_from_above() {
-    fn sources(folder: &Path) -> Vec<PathBuf> {
-        let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
-    }
-    let layers = ["board", "language", "engine", "players", "records", "lab", "report", "web", "cli"];
-    for (at, layer) in layers.iter().enumerate() {
-        for path in sources(&Path::new("src").join(layer))
-            .iter()
-            .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
-        {
-            let text = fs::read_to_string(path).unwrap();
-            assert_eq!(
-                layers[at + 1..].iter().find(|below| text.contains(&format!("crate::{below}::"))),
-                None,
-                "{path:?}"
-            );
-        }
-    }
-}

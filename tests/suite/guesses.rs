@@ -1,7 +1,6 @@
 //! People's guesses from CSV.
 
 use crate::entropy::{Folder, assert_near, entropy};
-use gamelab::unstable::check_answers;
 use serde_json::json;
 
 const ANSWERS: &str = "person,strength,record,move,guess1,guess2,guess3
@@ -73,14 +72,15 @@ fn later_titles_and_a_path_in_parentheses_are_followed() {
 
 #[test]
 fn bad_answers_are_named_by_line() {
-    let error = |rows: &str| check_answers(format!("{ANSWERS}\n{rows}").as_bytes()).unwrap_err().to_string();
+    let refusal = |text: &str| folder(text.to_owned()).error(COMMAND).trim().replace("error: answers.csv: ", "");
+    let error = |rows: &str| refusal(&format!("{ANSWERS}\n{rows}"));
     assert_eq!(error("Di,1d,one,x,a1"), "line 8: the move `x` is not a move's number, from 1");
     assert_eq!(error("Ann,4d,one,1,a1"), "line 8: `Ann` answered this on line 2");
     assert_eq!(error("Ann,1k,one,2,a1"), "line 8: `Ann` is `1k` here and `4d` above");
     assert!(error("Di,1d,one,1,a1,a2,a3,b2").starts_with("line 8: `b2` is in column 8, which has no title"));
-    let stray = check_answers(b"person,record,move,guesses,\nA,g,1,C3,E5").unwrap_err().to_string();
+    let stray = refusal("person,record,move,guesses,\nA,g,1,C3,E5");
     assert!(stray.starts_with("line 2: `E5` is in column 5"), "{stray}");
-    assert!(check_answers(b"a,b\n1,2").unwrap_err().to_string().starts_with("no row holds the columns' titles"));
+    assert!(refusal("a,b\n1,2").starts_with("no row holds the columns' titles"));
 
     let report = folder(format!("{ANSWERS}Di,1d,two,1,a1\nDi,1d,one,2,b2,a3")).json(COMMAND);
     assert_eq!(report["problems"][0]["cause"], "line 7: there is no record `two` among those used");

@@ -10,6 +10,7 @@ mod gtp;
 mod guesses;
 mod interest;
 mod invent;
+mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lvq;

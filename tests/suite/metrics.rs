@@ -2,7 +2,6 @@
 
 use crate::support::{game, game_from};
 use gamelab::lab::{self, Estimate, Evaluation, Group, Options, Plan};
-use gamelab::unstable::{Part, join_parts, run_part};
 use gamelab::{Error, Game, Progress};
 use serde_json::{Value, json};
 use std::f64::consts::LN_2;
@@ -227,39 +226,6 @@ fn searching_rollout_players_see_a_forced_win() {
     };
     assert!(late("random") > LN_2 / 2.0);
     assert_eq!(late("alphabeta:depth=4"), 0.0);
-}
-
-#[test]
-fn shards_merge_into_the_whole_through_json() {
-    let game = game("connect4", "columns=4 rows=4");
-    let plan = plan(&game, json!({"games": 21, "rollouts": 20, "iterations": 16}));
-    let progress = Progress::default();
-    let whole = plan.run(&progress).unwrap();
-    assert!(progress.done() == progress.total() && progress.done() > 0);
-    let stored = |shard: usize, shards: usize| -> Part {
-        serde_json::from_str(&serde_json::to_string(&run_part(&plan, shard, shards, &progress).unwrap()).unwrap())
-            .unwrap()
-    };
-    for shards in [3, 200] {
-        assert_eq!(join_parts(&game, (0..shards).rev().map(|shard| stored(shard, shards)).collect()).unwrap(), whole);
-    }
-    assert_eq!(serde_json::from_str::<Evaluation>(&serde_json::to_string(&whole).unwrap()).unwrap(), whole);
-}
-
-#[test]
-fn wrong_sets_of_shards_are_refused_by_name() {
-    let seeded =
-        |seed: u64| plan(&game("tictactoe", ""), json!({"players": "random", "games": 9, "rollouts": 0, "seed": seed}));
-    let part =
-        |seed: u64, shard: usize, shards: usize| run_part(&seeded(seed), shard, shards, &Progress::default()).unwrap();
-    let refusal = |parts: Vec<Part>| join_parts(&game("tictactoe", ""), parts).unwrap_err().to_string();
-    assert_eq!(refusal(vec![]), "shard 1/1 is missing");
-    assert_eq!(refusal(vec![part(1, 0, 3), part(1, 2, 3)]), "shard 2/3 is missing");
-    assert_eq!(refusal(vec![part(1, 0, 2), part(1, 1, 2), part(1, 1, 2)]), "shard 2/2 is given twice");
-    assert!(
-        refusal(vec![part(1, 0, 2), part(2, 1, 2)]).starts_with("shard 2/2 comes from another game, other options")
-    );
-    assert!(refusal(vec![part(1, 0, 2), part(1, 1, 3)]).starts_with("shard 2/3 comes from a run with another number"));
 }
 
 #[test]

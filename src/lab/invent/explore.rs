@@ -6,7 +6,7 @@ use super::Search;
 use super::family::{Family, Member};
 use super::stage::{Stage, flaw};
 use super::survey::{Exit, Survey};
-use crate::lab::study::{Runner, Study};
+use crate::lab::distribute::{Experiment, Runner};
 use crate::{Result, Rng, Source};
 use std::collections::BTreeSet;
 
@@ -84,20 +84,20 @@ impl Search {
     pub(in crate::lab) fn survey(
         &self,
         source: &Source,
-        study: &Study,
+        asked: &Experiment,
         chosen: impl Fn(usize) -> bool,
         runner: &Runner,
     ) -> Result<Survey> {
         self.check()?;
         let family = &Family::of(source)?;
-        let all = self.islands(family, study.options.seed);
+        let all = self.islands(family, asked.options.seed);
         let wanted = self.keep.div_ceil(all.len());
         let mut islands: Vec<Island> =
             all.into_iter().enumerate().filter_map(|(index, island)| chosen(index).then_some(island)).collect();
         // Each member goes with the index of its island. Those that are sound come back.
         let measure = |islands: &mut [Island], members: Vec<(usize, Member)>, stage: Stage| -> Result<Vec<_>> {
-            let trials = members.iter().map(|(_, member)| self.trial(family.source(member), study, stage));
-            let (results, mut sound) = (runner.measure(&trials.collect::<Result<Vec<_>>>()?)?, Vec::new());
+            let experiments = members.iter().map(|(_, member)| self.experiment(family.source(member), asked, stage));
+            let (results, mut sound) = (runner.measure(&experiments.collect::<Result<Vec<_>>>()?)?, Vec::new());
             for ((index, member), result) in members.into_iter().zip(results) {
                 let survey = &mut islands[index].survey;
                 match result.map(|evaluation| (flaw(&evaluation, stage), self.promise(&evaluation, stage))) {

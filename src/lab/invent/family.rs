@@ -1,6 +1,6 @@
 //! The class of games that a file's parameters span.
 
-use crate::lab::study::fingerprint;
+use crate::checksum::fingerprint;
 use crate::{Domain, Error, Parameter, Result, Rng, Setting, Source, limits};
 
 /// A range of decimals without a `step` is tried at so many steps from end to end.

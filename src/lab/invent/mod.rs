@@ -1,4 +1,4 @@
-//! Searches the games that a file's parameters span for the best of them. Run it as a [`Study`].
+//! Searches the games that a file's parameters span for the best of them. Run it as a [`Study`](super::study::Study).
 
 mod constraint;
 mod explore;
@@ -9,8 +9,10 @@ mod survey;
 pub use constraint::Constraint;
 pub(super) use survey::Survey;
 
-use super::study::{Failure, Runner, Start, Study};
-use super::{Comparison, Evaluation};
+use super::compare::{Comparison, Failure};
+use super::distribute::{Experiment, Runner};
+use super::evaluate::Start;
+use super::{Evaluation, Figure};
 use crate::language::standalone_variant;
 use crate::{Error, Result, Source, limits};
 use family::{Family, Member, stem};
@@ -92,8 +94,8 @@ impl Invention {
 
 impl Search {
     /// Where the study's games begin, with the search's own move cap.
-    pub(super) fn start(study: &Study) -> Start {
-        Start { max_moves: study.start.max_moves.or(Some(MOVE_CAP)), ..study.start.clone() }
+    pub(super) fn start(asked: &Start) -> Start {
+        Start { max_moves: asked.max_moves.or(Some(MOVE_CAP)), ..asked.clone() }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -102,7 +104,7 @@ impl Search {
                 return Err(Error::new(format!("{name} must be from 1 to {most}, not {count}")));
             }
         }
-        self.ranking().map(drop)
+        Figure::ranking(&self.by).map(drop)
     }
 
     /// Why a finalist's fresh figures do not make it a winner.
@@ -116,7 +118,7 @@ impl Search {
         &self,
         source: &Source,
         mut survey: Survey,
-        study: &Study,
+        asked: &Experiment,
         runner: &Runner,
     ) -> Result<Invention> {
         self.check()?;
@@ -132,8 +134,8 @@ impl Search {
             if next.is_empty() {
                 break;
             }
-            let trials = next.iter().map(|member| self.trial(family.source(member), study, Stage::Final));
-            for (member, result) in next.iter().zip(runner.measure(&trials.collect::<Result<Vec<_>>>()?)?) {
+            let experiments = next.iter().map(|member| self.experiment(family.source(member), asked, Stage::Final));
+            for (member, result) in next.iter().zip(runner.measure(&experiments.collect::<Result<Vec<_>>>()?)?) {
                 match result.map(|evaluation| (self.objection(&evaluation), evaluation)) {
                     Ok((None, evaluation)) => winners.push((family.label(member), Arc::unwrap_or_clone(evaluation))),
                     Ok((Some(error), _)) => unconfirmed.push(Failure { label: family.describe(member), error }),
@@ -153,8 +155,8 @@ impl Search {
         if let Some(&(member, stage, error)) = latest.filter(|_| winners.is_empty() && unconfirmed.is_empty())
             && !survey.has_measured(stage)
         {
-            let trial = self.trial(family.source(member), study, stage)?;
-            return Err(runner.error(&trial, error).at(family.describe(member)));
+            let experiment = self.experiment(family.source(member), asked, stage)?;
+            return Err(runner.error(&experiment, error).at(family.describe(member)));
         }
 
         let mut winners = Comparison::new(winners, Some(&self.by))?;

@@ -1,7 +1,7 @@
 //! The measurements that a variant goes through, each dearer than the last, and how each is judged.
 
 use super::Search;
-use crate::lab::study::{Study, Trial};
+use crate::lab::distribute::Experiment;
 use crate::lab::{Estimate, Evaluation, Figure, Group, Metrics, Options, Rollouts};
 use crate::{Result, Rng, Source};
 use serde::{Deserialize, Serialize};
@@ -56,20 +56,14 @@ impl Stage {
 }
 
 impl Search {
-    /// The figure to rank by, and whether less is better.
-    pub(super) fn ranking(&self) -> Result<(&'static Figure, bool)> {
-        let name = self.by.strip_suffix(":low");
-        Ok((Figure::named(name.unwrap_or(&self.by))?, name.is_some()))
-    }
-
-    pub(super) fn trial(&self, source: Source, study: &Study, stage: Stage) -> Result<Trial> {
+    pub(super) fn experiment(&self, source: Source, whole: &Experiment, stage: Stage) -> Result<Experiment> {
         let constrained = self.require.iter().map(|constraint| constraint.figure.clone());
-        let mut needs: Vec<String> = constrained.chain([self.ranking()?.0.key.into()]).collect();
+        let mut needs: Vec<String> = constrained.chain([Figure::ranking(&self.by)?.0.key.into()]).collect();
         let groups = needs.iter().map(|name| Ok(Figure::named(name)?.group)).collect::<Result<Vec<Group>>>()?;
         let plain = [Group::Outcomes, Group::Length, Group::Branching];
         let needed = Metrics(groups.into_iter().chain(plain).collect());
 
-        let asked = &study.options;
+        let asked = &whole.options;
         let iterations = asked.iterations.unwrap_or(ITERATIONS);
         // Each variant has its own luck. Else one lucky sample would be repeated by all that play the same game.
         let seed = Rng::new(asked.seed).stream(stage as u64).stream(source.fingerprint()).next_u64();
@@ -100,20 +94,20 @@ impl Search {
                 Options { iterations: Some(iterations), metrics: Some(metrics), ..asked.clone() }
             }
         };
-        Ok(Trial {
+        Ok(Experiment {
             source,
-            start: Search::start(study),
+            start: Search::start(&whole.start),
             options,
             needs,
-            is_sparing: stage.size().is_some(),
-            models: study.models.clone(),
+            only_needs: stage.size().is_some(),
+            models: whole.models.clone(),
         })
     }
 
     /// How good a stage's evaluation looks. `None` if it lacks the figure.
     pub(super) fn promise(&self, evaluation: &Evaluation, stage: Stage) -> Option<Promise> {
         let Size { divisor, games, .. } = stage.size()?;
-        let (figure, lowest) = self.ranking().ok()?;
+        let (figure, lowest) = Figure::ranking(&self.by).ok()?;
         let value = match &evaluation.ingredients {
             // One unlucky match of four games would sink a harmonic mean, so each ingredient is drawn toward the
             // middle of its interval, which leans toward a half.

@@ -1,10 +1,10 @@
 //! How many choices the players have.
 
+use super::trace::{Trace, choosers};
 use crate::Result;
 use crate::engine::Game;
 use crate::lab::Estimate;
 use crate::lab::statistics::Pairs;
-use crate::lab::trace::{Trace, choosers};
 use crate::players::Round;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::LOG10_E;

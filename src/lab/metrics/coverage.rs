@@ -1,8 +1,8 @@
 //! How much of the board a game uses.
 
+use super::trace::Trace;
 use crate::board::{CellSet, Colour, Tiling};
 use crate::engine::Game;
-use crate::lab::trace::Trace;
 
 /// The share of the cells that at some time hold other colours, or another number of seeds, than at the start.
 pub(in crate::lab) fn of(game: &Game, trace: &Trace) -> f64 {

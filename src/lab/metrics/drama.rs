@@ -1,8 +1,8 @@
 //! How the lead moves. The lead is the first seat's chance of winning less the second's.
 
+use super::forecast::Forecast;
 use crate::engine::{Outcome, Seat};
 use crate::lab::Estimate;
-use crate::lab::forecast::Forecast;
 use crate::lab::statistics::Moments;
 use serde::{Deserialize, Serialize};
 

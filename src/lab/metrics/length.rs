@@ -1,8 +1,8 @@
 //! How long games last.
 
+use super::trace::Trace;
 use crate::lab::Estimate;
 use crate::lab::statistics::{Moments, student};
-use crate::lab::trace::Trace;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

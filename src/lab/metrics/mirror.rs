@@ -4,7 +4,7 @@ use super::outcomes::Results;
 use crate::board::{Board, Cell};
 use crate::engine::{Game, Move, Node, Position, Rng, Seat, Step};
 use crate::lab::Estimate;
-use crate::players::{Player, next_step};
+use crate::players::{Player, next_step, play_with};
 use crate::{Progress, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -121,13 +121,12 @@ impl Copier {
         sums: &mut Sums,
         progress: &Progress,
     ) -> Result<()> {
-        let (mut position, mut last, mut copies, mut moves) = (start.clone(), None, 0.0, 0.0);
-        let results = loop {
+        let (mut last, mut copies, mut moves) = (None, 0.0, 0.0);
+        let played = play_with(game, start, [opponent; 2], |position, _| {
             progress.check()?;
-            let step = match position.node() {
-                Node::Over(outcome) => break Results::from(outcome),
+            Ok(match position.node() {
                 Node::Choice(seat) if seat == self.seat => {
-                    let legal = game.legal_moves(&position, seat)?;
+                    let legal = game.legal_moves(position, seat)?;
                     let copy = last.take().and_then(|last| self.copy(last, &legal));
                     (copies, moves) = (copies + f64::from(copy.is_some()), moves + 1.0);
                     // Taking the centre leaves a board on which every move has an answer.
@@ -136,15 +135,15 @@ impl Copier {
                     Step::Move(copy.or_else(centre).unwrap_or_else(|| *rng.choose(&legal)))
                 }
                 _ => {
-                    let step = next_step(game, &position, [opponent; 2], &mut rng)?;
+                    let step = next_step(game, position, [opponent; 2], &mut rng)?;
                     if let Step::Move(theirs) = step {
                         last = Some(theirs);
                     }
                     step
                 }
-            };
-            game.play_step(&mut position, &step);
-        };
+            })
+        })?;
+        let results = Results::from(played.outcome);
         sums.results += if self.seat == Seat::First { results } else { results.reversed() };
         sums.copies.add(copies, moves);
         Ok(())

@@ -1,122 +1,35 @@
-//! One file for each group of figures: what it adds up from games, and what it reports. [`GameSums`] gathers those
-//! that are read from the main games.
+//! What is measured of a game. Each group of figures has a file: what it adds up from games, and what it reports.
+//! An [`Evaluation`] holds them all.
 
-pub(super) mod branching;
-pub(super) mod coverage;
-pub(super) mod drama;
-pub(super) mod length;
+mod branching;
+mod coverage;
+mod drama;
+mod evaluation;
+pub(super) mod exact;
+mod figures;
+pub(super) mod forecast;
+mod game_sums;
+mod length;
 pub(super) mod mirror;
 pub(super) mod openings;
 pub(super) mod outcomes;
+mod pair;
+mod selection;
 pub(super) mod skill;
-pub(super) mod uncertainty;
+pub(super) mod trace;
+mod uncertainty;
 
 pub use branching::Branching;
 pub use drama::Drama;
+pub use evaluation::{Evaluation, Finding, Ingredient, Method, Outlook, Sample};
+pub use figures::Group;
+pub(crate) use figures::{FIGURES, Figure, Question, Unit};
+pub(super) use game_sums::{DISTINCT, GameSums};
 pub use length::Length;
 pub use mirror::Mirror;
 pub use openings::{FirstMove, Openings};
 pub use outcomes::{Outcomes, Strength};
+pub(super) use pair::{Pair, borrow, policies};
+pub use selection::{Metrics, Rollouts};
 pub use skill::{Rung, Skill};
 pub use uncertainty::Uncertainty;
-
-use super::exact::Curve;
-use super::forecast::Forecast;
-use super::statistics::Moments;
-use super::trace::Trace;
-use super::{Evaluation, Group, Method, Rollouts, Sample};
-use crate::{Game, Result};
-use outcomes::Results;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
-
-/// Different games are counted up to this many.
-pub(super) const DISTINCT: usize = 16;
-
-/// The sums over some of the main games.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct GameSums {
-    pub results: Results,
-    length: length::Sums,
-    branching: branching::Sums,
-    coverage: Moments,
-    uncertainty: uncertainty::Sums,
-    drama: drama::Sums,
-    /// The smallest hashes of whole games, which tell whether the games differ.
-    pub distinct: BTreeSet<u32>,
-    pub sample: Option<Sample>,
-}
-
-impl GameSums {
-    /// Adds a game. It has forecasts only if the method has rollouts.
-    pub fn add(&mut self, game: &Game, method: &Method, trace: &Trace, forecasts: &[Forecast]) -> Result<()> {
-        self.results += trace.outcome.into();
-        self.length.add(trace);
-        if method.metrics.has(Group::Branching) {
-            self.branching.add(game, trace)?;
-        }
-        if method.metrics.has(Group::Coverage) {
-            self.coverage.add(coverage::of(game, trace));
-        }
-        if method.rollouts != Rollouts::Count(0) {
-            self.uncertainty.add(forecasts);
-            self.drama.add(forecasts, trace.outcome);
-        }
-        let hash =
-            trace.positions.iter().fold(0_u64, |hash, at| (hash.rotate_left(23) ^ at.key()).wrapping_mul(0x9E37_79B9));
-        self.note((hash >> 32) as u32);
-        Ok(())
-    }
-
-    /// Adds the games that come next.
-    pub fn merge(&mut self, other: GameSums) {
-        // Taken apart, so that a new sum cannot be forgotten here.
-        let GameSums { results, length, branching, coverage, uncertainty, drama, distinct, sample } = other;
-        self.results += results;
-        self.length.merge(length);
-        self.branching.merge(branching);
-        self.coverage += coverage;
-        self.uncertainty.merge(uncertainty);
-        self.drama.merge(drama);
-        distinct.into_iter().for_each(|hash| self.note(hash));
-        self.sample = self.sample.take().or(sample);
-    }
-
-    fn note(&mut self, hash: u32) {
-        self.distinct.insert(hash);
-        if self.distinct.len() > DISTINCT {
-            self.distinct.pop_last();
-        }
-    }
-
-    /// An evaluation with the figures of the main games alone.
-    pub fn evaluation(self, game: &Game, method: &Method, exact: Option<&Curve>) -> Evaluation {
-        let mut uncertainty = self.uncertainty.figures(self.length.turns());
-        exact.inspect(|curve| uncertainty.make_exact(curve));
-        Evaluation {
-            name: game.name().into(),
-            params: game.parameters().iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
-            method: method.clone(),
-            outcomes: if_asked(method, Group::Outcomes, self.results.outcomes()),
-            length: if_asked(method, Group::Length, self.length.figures()),
-            branching: self.branching.figures(),
-            coverage: self.coverage.mean().map(|share| share.within(0.0, 1.0)),
-            uncertainty: if_asked(method, Group::Uncertainty, uncertainty),
-            drama: if_asked(method, Group::Drama, self.drama.figures()),
-            sample: self.sample.unwrap_or_default(),
-            balance: None,
-            skill: Skill::default(),
-            openings: Openings::default(),
-            mirror: Mirror::default(),
-            interest: None,
-            ingredients: None,
-            findings: Vec::new(),
-            not_measured: Default::default(),
-        }
-    }
-}
-
-fn if_asked<T: Default>(method: &Method, group: Group, figures: T) -> T {
-    if method.metrics.has(group) { figures } else { T::default() }
-}

@@ -1,11 +1,12 @@
 //! The first move: which ones the players choose, and how well each does.
 
+use super::forecast::Forecaster;
 use super::outcomes::Results;
+use super::trace::choosers;
+use super::{Pair, borrow};
 use crate::engine::{Game, Move, Node, Position, Rng, Seat, Step};
-use crate::lab::forecast::Forecaster;
+use crate::lab::Estimate;
 use crate::lab::statistics::{Z, entropy};
-use crate::lab::trace::choosers;
-use crate::lab::{Estimate, Pair, borrow};
 use crate::players::next_step;
 use crate::{Progress, Result};
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
 //! How open the result stays: the entropy of the outcome as a game goes on.
 
+use super::exact::Curve;
+use super::forecast::Forecast;
 use crate::lab::Estimate;
-use crate::lab::exact::Curve;
-use crate::lab::forecast::Forecast;
 use crate::lab::statistics::{Moments, Pairs};
 use serde::{Deserialize, Serialize};
 

@@ -12,32 +12,19 @@
 //! # Ok::<(), gamelab::Error>(())
 //! ```
 
-mod checkpoint;
-mod lineup;
-mod models;
-pub(crate) mod runner;
 mod shard;
-pub(crate) mod work;
 
-pub use checkpoint::Checkpoint;
-pub use lineup::{Failure, Lineup};
-pub use runner::Runner;
+pub use super::compare::{Failure, Lineup};
+pub use super::distribute::{Answer, Checkpoint, CustomPlayers, Executor, Runner, Task};
+pub use super::evaluate::Start;
 pub use shard::Shard;
-pub use work::Start;
 
-pub(super) use work::Trial;
-
+use super::distribute::{Experiment, Models};
 use super::invent::{Invention, Search, Survey};
 use super::{Comparison, Evaluation, Options};
-use crate::checksum::checksum;
 use crate::{Error, Game, Position, Result, Source};
-use models::Models;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-use work::{Answer, Guests, Work};
-
-/// Results of two versions are never mixed.
-const GAMELAB: &str = env!("CARGO_PKG_VERSION");
 
 /// All that a result depends on, the games' texts and the checksums of models included.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,7 +40,7 @@ pub struct Study {
     pub options: Options,
     /// Filled in as a run begins.
     #[serde(default, skip_serializing_if = "Models::is_empty")]
-    pub(super) models: Models,
+    models: Models,
 }
 
 /// What a study is to find out.
@@ -91,7 +78,7 @@ impl Study {
     /// Does all the work.
     pub fn run(&self, runner: &Runner) -> Result<Conclusion> {
         self.check()?;
-        self.with_models().conclude(runner.width().div_ceil(self.trials().len().max(1)), None, runner)
+        self.with_models().conclude(runner.width().div_ceil(self.experiments().len().max(1)), None, runner)
     }
 
     /// The game and start of the variant that a conclusion calls `label`. An evaluation has only one.
@@ -101,7 +88,7 @@ impl Study {
             (Aim::Evaluate(source), _) => self.start.open(source),
             (Aim::Compare(lineup), _) => self.start.open(lineup.source(label).ok_or_else(unknown)?),
             (Aim::Invent(family, _), Conclusion::Invention(invention)) => {
-                Search::start(self).open(&invention.source(family, label).ok_or_else(unknown)?)
+                Search::start(&self.start).open(&invention.source(family, label).ok_or_else(unknown)?)
             }
             (Aim::Invent(..), _) => Err(unknown()),
         }
@@ -116,49 +103,40 @@ impl Study {
         if let Aim::Compare(lineup) = &self.aim { lineup.check() } else { Ok(()) }
     }
 
+    fn experiment(&self, source: &Source) -> Experiment {
+        let Study { start, options, models, .. } = self.clone();
+        Experiment { source: source.clone(), start, options, needs: Vec::new(), only_needs: false, models }
+    }
+
     /// The evaluations that are known beforehand. An invention chooses its own as it goes.
-    fn trials(&self) -> Vec<Trial> {
-        let trial = |source: &Source, by: &Option<String>| Trial {
-            source: source.clone(),
-            start: self.start.clone(),
-            options: self.options.clone(),
-            needs: by.iter().cloned().collect(),
-            is_sparing: false,
-            models: self.models.clone(),
-        };
+    fn experiments(&self) -> Vec<Experiment> {
+        let experiment =
+            |source, by: &Option<String>| Experiment { needs: by.iter().cloned().collect(), ..self.experiment(source) };
         match &self.aim {
-            Aim::Evaluate(source) => vec![trial(source, &None)],
-            Aim::Compare(lineup) => lineup.variants.iter().map(|variant| trial(&variant.source, &lineup.by)).collect(),
+            Aim::Evaluate(source) => vec![experiment(source, &None)],
+            Aim::Compare(lineup) => {
+                lineup.variants.iter().map(|variant| experiment(&variant.source, &lineup.by)).collect()
+            }
             Aim::Invent(..) => Vec::new(),
         }
     }
 
     /// An invention searches, unless it is given the survey.
     fn conclude(&self, parts: usize, survey: Option<Survey>, runner: &Runner) -> Result<Conclusion> {
-        let trials = self.trials();
+        let experiments = self.experiments();
         Ok(match &self.aim {
-            Aim::Evaluate(_) => Conclusion::Evaluation(Box::new(match runner.measure_in(&trials, parts)?.remove(0) {
-                Ok(evaluation) => Arc::unwrap_or_clone(evaluation),
-                Err(error) => return Err(runner.error(&trials[0], &error)),
-            })),
-            Aim::Compare(lineup) => Conclusion::Comparison(Box::new(lineup.compare(&trials, parts, runner)?)),
+            Aim::Evaluate(_) => {
+                Conclusion::Evaluation(Box::new(match runner.measure_in(&experiments, parts)?.remove(0) {
+                    Ok(evaluation) => Arc::unwrap_or_clone(evaluation),
+                    Err(error) => return Err(runner.error(&experiments[0], &error)),
+                }))
+            }
+            Aim::Compare(lineup) => Conclusion::Comparison(Box::new(lineup.compare(&experiments, parts, runner)?)),
             Aim::Invent(family, search) => {
-                let survey = survey.map_or_else(|| search.survey(family, self, |_| true, runner), Ok)?;
-                Conclusion::Invention(Box::new(search.conclude(family, survey, self, runner)?))
+                let asked = self.experiment(family);
+                let survey = survey.map_or_else(|| search.survey(family, &asked, |_| true, runner), Ok)?;
+                Conclusion::Invention(Box::new(search.conclude(family, survey, &asked, runner)?))
             }
         })
     }
-}
-
-fn json(data: &impl Serialize) -> String {
-    serde_json::to_string(data).expect("every key is text")
-}
-
-fn json_value(data: &impl Serialize) -> serde_json::Value {
-    serde_json::to_value(data).expect("every key is text")
-}
-
-/// A hash of the JSON.
-pub(super) fn fingerprint(data: &impl Serialize) -> String {
-    format!("{:016x}", checksum(json(data).bytes()))
 }

@@ -2,12 +2,14 @@
 //!
 //! Merging plans nothing and plays none of the shards' games again, so later releases can merge these shards too.
 
-use super::{Aim, Answer, Conclusion, GAMELAB, Runner, Study, Trial, Work, fingerprint, json_value};
+use super::{Aim, Conclusion, Study};
+use crate::checksum::fingerprint;
 use crate::files::Stored;
+use crate::lab::distribute::{Answer, Experiment, RELEASE, Runner, Task};
 use crate::lab::invent::Survey;
 use crate::{Error, Result, limits};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 const STORED: Stored = Stored { format: "gamelab shard", version: 1, noun: "shard" };
@@ -32,7 +34,7 @@ struct Content {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Found {
-    /// To the work of [`share`], in its order.
+    /// To the tasks of [`share`], in its order.
     Answers(Vec<Answer>),
     Survey(Survey),
 }
@@ -44,15 +46,15 @@ struct Body {
 }
 
 /// The parts that each evaluation is cut into, so that every shard has something to do.
-fn parts(trials: &[Trial], shards: usize) -> usize {
-    shards.div_ceil(trials.len().max(1))
+fn parts(experiments: &[Experiment], shards: usize) -> usize {
+    shards.div_ceil(experiments.len().max(1))
 }
 
-/// The work of one shard. Stored shards rely on this order.
-fn share(trials: &[Trial], shard: usize, shards: usize) -> Vec<Work> {
-    let parts = parts(trials, shards);
-    let work = |index: usize| Work::part(&trials[index / parts], index % parts, parts);
-    (shard - 1..trials.len() * parts).step_by(shards).map(work).collect()
+/// The tasks of one shard. Stored shards rely on this order.
+fn share(experiments: &[Experiment], shard: usize, shards: usize) -> Vec<Task> {
+    let parts = parts(experiments, shards);
+    let task = |index: usize| Task::part(&experiments[index / parts], index % parts, parts);
+    (shard - 1..experiments.len() * parts).step_by(shards).map(task).collect()
 }
 
 impl Study {
@@ -66,23 +68,26 @@ impl Study {
         let study = self.with_models();
         if let Aim::Evaluate(_) = self.aim {
             // A mistake should stop each job at once, and not only the merge.
-            study.trials()[0].plan(runner.guests, &runner.progress)?;
+            study.experiments()[0].plan(runner.custom_players, &runner.progress)?;
         }
         let found = match &self.aim {
-            Aim::Invent(family, search) => {
-                Found::Survey(search.survey(family, &study, |index| index % shards == shard - 1, runner)?)
-            }
-            _ => Found::Answers(runner.answer(share(&study.trials(), shard, shards))?),
+            Aim::Invent(family, search) => Found::Survey(search.survey(
+                family,
+                &study.experiment(family),
+                |index| index % shards == shard - 1,
+                runner,
+            )?),
+            _ => Found::Answers(runner.answer(share(&study.experiments(), shard, shards))?),
         };
-        Ok(Shard(Content { gamelab: GAMELAB.into(), shard, shards, study, found }))
+        Ok(Shard(Content { gamelab: RELEASE.into(), shard, shards, study, found }))
     }
 }
 
 impl Shard {
     /// The text of its file.
     pub fn to_json(&self) -> String {
-        let content = json_value(&self.0);
-        super::json(&STORED.with_header(Body { checksum: fingerprint(&content), content }))
+        let content = json!(self.0);
+        json!(STORED.with_header(Body { checksum: fingerprint(&content), content })).to_string()
     }
 
     /// Reads a file, and refuses one that is cut short or changed.
@@ -108,17 +113,17 @@ impl Shard {
         let shards: Vec<_> = shards.into_iter().map(|(name, shard)| (name, shard.0)).collect();
         check(&shards)?;
         let (study, count, mut survey) = (shards[0].1.study.clone(), shards[0].1.shards, Survey::default());
-        let trials = study.trials();
+        let experiments = study.experiments();
         for (name, Content { shard, found, .. }) in shards {
-            match (found, share(&trials, shard, count)) {
-                (Found::Survey(more), work) if work.is_empty() => survey = survey.joined(more),
-                (Found::Answers(answers), work) if answers.len() == work.len() => {
-                    runner.learn(work.iter().map(Work::key).zip(answers));
+            match (found, share(&experiments, shard, count)) {
+                (Found::Survey(more), tasks) if tasks.is_empty() => survey = survey.joined(more),
+                (Found::Answers(answers), tasks) if answers.len() == tasks.len() => {
+                    runner.learn(tasks.iter().map(Task::key).zip(answers));
                 }
                 _ => return Err(Error::new(format!("{name} is damaged")).help("run that shard again")),
             }
         }
-        study.conclude(parts(&trials, count), Some(survey), runner)
+        study.conclude(parts(&experiments, count), Some(survey), runner)
     }
 }
 
@@ -131,7 +136,7 @@ impl Content {
         if self.shards != other.shards {
             return Some(format!("it is one of {} shards, not of {}", self.shards, other.shards));
         }
-        let [ours, theirs] = [self, other].map(|shard| json_value(&shard.study));
+        let [ours, theirs] = [self, other].map(|shard| json!(shard.study));
         match self.study.models.differing(&other.study.models) {
             Some(path) => Some(format!("it was made with other contents of {path}")),
             None => difference("study", &ours, &theirs),

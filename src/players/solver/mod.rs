@@ -51,12 +51,7 @@ impl Budget {
     }
 
     /// The budget that a user asks for, checked. Seconds without nodes are the only limit on the work.
-    pub(crate) fn asked(
-        game: &Game,
-        nodes: Option<u64>,
-        seconds: Option<f64>,
-        megabytes: Option<usize>,
-    ) -> Result<Budget> {
+    pub fn asked(game: &Game, nodes: Option<u64>, seconds: Option<f64>, megabytes: Option<usize>) -> Result<Budget> {
         let usual = Budget::for_game(game);
         let nodes = nodes.or(seconds.map(|_| limits::SOLVER_NODES)).unwrap_or(usual.nodes);
         let megabytes = megabytes.unwrap_or(usual.megabytes);

@@ -1,0 +1,9 @@
+//! Checks the rules themselves: their faults, their move counts and their speed.
+
+mod bench;
+mod inspect;
+mod perft;
+
+pub(crate) use bench::{bench, bench_perft};
+pub(crate) use inspect::inspect;
+pub use perft::perft;

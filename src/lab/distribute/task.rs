@@ -1,0 +1,89 @@
+//! The tasks that a study is cut into. Each carries all that it needs, the game's text included.
+
+use super::{CustomPlayers, Experiment, RELEASE};
+use crate::checksum::fingerprint;
+use crate::lab::Evaluation;
+use crate::lab::evaluate::PartSums;
+use crate::{Error, Progress, Result};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// An evaluation, or a part of one, that can be sent to another machine through serde.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Task {
+    gamelab: String,
+    pub(super) experiment: Experiment,
+    part: usize,
+    parts: usize,
+}
+
+/// What came of a [`Task`]. It too can be sent through serde.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Answer(pub(super) Reply);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Reply {
+    Evaluation(Arc<Evaluation>),
+    Part(Box<PartSums>),
+    Failure(String),
+}
+
+impl Answer {
+    /// A fault of the game is an answer like any other. Being stopped is not.
+    fn of(result: Result<Reply>) -> Result<Answer> {
+        match result {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            result => Ok(Answer(result.unwrap_or_else(|error| Reply::Failure(in_a_line(&error))))),
+        }
+    }
+}
+
+/// An error's first problem, with its place and its remedy.
+pub(in crate::lab) fn in_a_line(error: &Error) -> String {
+    let line = |place: String, message: &str, help: &Option<String>| {
+        format!("{place}{message}{}", help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())
+    };
+    let text = match error {
+        Error::Description(diagnostics) => diagnostics.problems().iter().find(|it| !it.warning).map(|problem| {
+            let place = problem.place.as_ref().map(|at| format!("{}:{}:{}: ", at.file, at.line, at.column));
+            line(place.unwrap_or_default(), &problem.message, &problem.help)
+        }),
+        Error::Input { message, help } => Some(line(String::new(), message, help)),
+        Error::Cancelled => None,
+    };
+    text.unwrap_or_else(|| error.to_string()).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Task {
+    /// An experiment in so many parts.
+    pub(in crate::lab) fn cut(experiment: &Experiment, parts: usize) -> impl Iterator<Item = Task> {
+        (0..parts).map(move |part| Task::part(experiment, part, parts))
+    }
+
+    pub(in crate::lab) fn part(experiment: &Experiment, part: usize, parts: usize) -> Task {
+        Task { gamelab: RELEASE.into(), experiment: experiment.clone(), part, parts }
+    }
+
+    /// A hash of all that the answer depends on.
+    pub(in crate::lab) fn key(&self) -> String {
+        fingerprint(self)
+    }
+
+    /// Does the task on all threads. Fails only if it is stopped, or was made for another version of gamelab or other models.
+    pub fn run(&self, custom_players: Option<CustomPlayers>, progress: &Progress) -> Result<Answer> {
+        if self.gamelab != RELEASE {
+            let message = format!("this worker has gamelab {}, but the task is for {}", RELEASE, self.gamelab);
+            return Err(Error::new(message).help("install the same version on every machine"));
+        }
+        progress.check()?;
+        let plan = self.experiment.plan(custom_players, progress);
+        // The players have read their files by now.
+        self.experiment.models.check()?;
+        Answer::of(plan.and_then(|plan| match self.parts {
+            1 => plan.run(progress).map(|evaluation| Reply::Evaluation(Arc::new(evaluation))),
+            parts => plan.run_part(self.part, parts, progress).map(|part| Reply::Part(part.into())),
+        }))
+    }
+}

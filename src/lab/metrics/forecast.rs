@@ -1,0 +1,115 @@
+//! The chances of each outcome from a position, by rollouts or exactly.
+
+use super::exact::Exact;
+use super::trace::Trace;
+use super::{Pair, Rollouts, borrow, policies};
+use crate::engine::{Game, Outcome, Position, Rng};
+use crate::lab::statistics::entropy;
+use crate::{Error, Progress, Result};
+use rayon::prelude::*;
+
+/// Rollouts run in blocks of this many, so that a few positions still fill the threads and can be cancelled.
+const BLOCK: u64 = 4096;
+
+/// The share of each outcome, by [`Outcome::index`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::lab) struct Forecast {
+    pub shares: [f64; 4],
+    /// How far the entropy of sampled shares is expected to fall short (Miller and Madow's term).
+    pub bias: f64,
+}
+
+impl Forecast {
+    pub fn certain(outcome: Outcome) -> Forecast {
+        let mut forecast = Forecast::default();
+        forecast.shares[outcome.index()] = 1.0;
+        forecast
+    }
+
+    fn of(counts: [u64; 4]) -> Forecast {
+        let total = counts.iter().sum::<u64>() as f64;
+        let seen = counts.iter().filter(|&&count| count > 0).count() as f64;
+        Forecast { shares: counts.map(|count| count as f64 / total), bias: (seen - 1.0) / (2.0 * total) }
+    }
+
+    pub fn entropy(&self) -> f64 {
+        entropy(self.shares)
+    }
+
+    /// The first seat's chance of winning less the second's.
+    pub fn lead(&self) -> f64 {
+        self.shares[0] - self.shares[1]
+    }
+}
+
+pub(in crate::lab) struct Forecaster {
+    game: Game,
+    players: Pair,
+    count: u64,
+    pub exact: Option<Exact>,
+}
+
+impl Forecaster {
+    pub fn new(game: &Game, players: Pair, rollouts: Rollouts) -> Result<Forecaster> {
+        let exact = match (rollouts, policies(&players)) {
+            (Rollouts::Count(_), _) => None,
+            (Rollouts::Exact, Some(policies)) => Some(Exact::new(game, policies)),
+            (Rollouts::Exact, None) => {
+                let error =
+                    Error::new("exact rollouts need to know the chance of each move, and a search does not tell it");
+                return Err(error.help("give --rollout-players `random` or a strategy from the game's file"));
+            }
+        };
+        Ok(Forecaster { game: game.clone(), players, count: rollouts.count().unwrap_or(0), exact })
+    }
+
+    /// The forecast at the start of each turn of a game, and at its end.
+    pub fn follow(&self, trace: &Trace, rng: &Rng, progress: &Progress) -> Result<Vec<Forecast>> {
+        let turns = (0..).zip(&trace.turns);
+        let open = turns.map(|(turn, &index)| self.forecast(&trace.positions[index], &rng.stream(turn), progress));
+        open.chain([Ok(Forecast::certain(trace.outcome))]).collect()
+    }
+
+    fn forecast(&self, position: &Position, rng: &Rng, progress: &Progress) -> Result<Forecast> {
+        if let Some(exact) = &self.exact {
+            return Ok(Forecast { shares: exact.shares(position, progress)?, bias: 0.0 });
+        }
+        let blocks = (0..self.count.div_ceil(BLOCK)).into_par_iter().map(|block| {
+            progress.check()?;
+            self.tally(position, BLOCK.min(self.count - block * BLOCK), &rng.stream(block), progress)
+        });
+        let counts = blocks.try_reduce(|| [0; 4], |a, b| Ok(std::array::from_fn(|index| a[index] + b[index])))?;
+        Ok(Forecast::of(counts))
+    }
+
+    fn tally(&self, position: &Position, count: u64, rng: &Rng, progress: &Progress) -> Result<[u64; 4]> {
+        if let Some(policies) = policies(&self.players) {
+            return Ok(self.game.playouts(position, policies, count, rng)?.outcomes);
+        }
+        let mut counts = [0; 4];
+        let starts = (0..count).map(|index| (position, rng.stream(index)));
+        self.play_out(starts, progress, |_, outcome| counts[outcome.index()] += 1)?;
+        Ok(counts)
+    }
+
+    /// Plays one rollout from each start, and reports its index and outcome in any order.
+    pub fn play_out<'a>(
+        &self,
+        starts: impl Iterator<Item = (&'a Position, Rng)>,
+        progress: &Progress,
+        mut done: impl FnMut(usize, Outcome),
+    ) -> Result<()> {
+        progress.check()?;
+        if let Some(policies) = policies(&self.players) {
+            return self.game.play_out(starts, policies, |index, playout| done(index, playout.outcome));
+        }
+        for (index, (start, rng)) in starts.enumerate() {
+            done(index, Trace::play(&self.game, start, borrow(&self.players), &rng, progress)?.outcome);
+        }
+        Ok(())
+    }
+
+    pub fn players(&self) -> &Pair {
+        &self.players
+    }
+}

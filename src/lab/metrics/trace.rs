@@ -1,0 +1,50 @@
+//! Plays one game and keeps what the metrics read from it.
+
+use crate::engine::{Game, Node, Outcome, Position, Rng, Seat, Step};
+use crate::players::{Played, Player, Round, next_step, play_with};
+use crate::{Progress, Result};
+
+/// A whole game.
+pub(in crate::lab) struct Trace {
+    pub steps: Vec<Step>,
+    /// The position before each step, and then the last one.
+    pub positions: Vec<Position>,
+    /// For each turn, the index of the position that the turn before it left: conflicts are settled, dice not yet rolled.
+    pub turns: Vec<usize>,
+    pub outcome: Outcome,
+}
+
+impl Trace {
+    pub fn play(
+        game: &Game,
+        start: &Position,
+        players: [&dyn Player; 2],
+        rng: &Rng,
+        progress: &Progress,
+    ) -> Result<Trace> {
+        let (mut rng, mut positions, mut turns) = (rng.clone(), Vec::new(), Vec::new());
+        let (mut round, mut settled) = (Round::default(), 0);
+        let Played { steps, end, outcome, .. } = play_with(game, start, players, |position, _| {
+            positions.push(position.clone());
+            if round.opens(position.node()) {
+                turns.push(settled);
+            }
+            if position.node() != Node::Chance || position.is_mid_turn() {
+                settled = positions.len();
+            }
+            progress.check()?;
+            next_step(game, position, players, &mut rng)
+        })?;
+        positions.push(end);
+        Ok(Trace { steps, positions, turns, outcome })
+    }
+
+    pub fn moves(&self) -> u32 {
+        self.positions[self.steps.len()].moves_made() - self.positions[0].moves_made()
+    }
+}
+
+/// The seats that choose at a node.
+pub(in crate::lab) fn choosers(node: Node) -> impl Iterator<Item = Seat> {
+    Seat::BOTH.into_iter().filter(move |&seat| node == Node::Joint || node == Node::Choice(seat))
+}
