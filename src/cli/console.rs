@@ -4,7 +4,7 @@
 
 use crate::files::{Claims, Kind, Output};
 use crate::printable::printable;
-use crate::report::{Format, Table, board_text, keyed};
+use crate::report::{Document, Format, Table, board_text, keyed};
 use crate::{Cell, Diagnostics, Error, Game, Position, Progress, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -31,6 +31,16 @@ pub(super) struct Options {
     /// The form of the results [default: table]
     #[arg(long, global = true, value_enum)]
     format: Option<Format>,
+}
+
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &[Format::Table, Format::Json, Format::Csv, Format::Markdown]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(["table", "json", "csv", "markdown"][*self as usize].into())
+    }
 }
 
 pub(super) struct Console {
@@ -145,6 +155,15 @@ impl Console {
             Format::Json => serde_json::to_string_pretty(data).map_err(|cause| Error::new(cause.to_string()))?,
             format => table.render(format),
         });
+        Ok(())
+    }
+
+    /// As `emit`, for a result that people get as a document, and spreadsheets as rows.
+    pub fn emit_document(&self, data: &impl Serialize, rows: &Table, document: &Document) -> Result<()> {
+        match self.format {
+            Format::Table | Format::Markdown => self.print(&document.render(self.format)),
+            Format::Json | Format::Csv => self.emit(data, rows)?,
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::Console;
 use super::common::GameOptions;
 use super::records::{EngineOptions, Recorder, SaveOptions};
 use crate::lab::{Match, MatchGame};
-use crate::report::{self, Format};
+use crate::report;
 use crate::{Result, limits, players};
 
 /// Play players against each other, and report their wins and Elo ratings
@@ -40,10 +40,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     };
     let found = console.with_progress("games", |progress| planned.play_with(progress, save))?;
     recorder.map_or(Ok(()), Recorder::finish)?;
-    match console.format {
-        Format::Table | Format::Markdown => console.print(&report::match_text(&found, console.format)),
-        _ => console.emit(&found, &report::match_rows(&found))?,
-    }
+    console.emit_document(&found, &report::match_rows(&found), &report::match_document(&found))?;
     found.warnings.iter().for_each(|warning| console.warn(warning));
     Ok(())
 }

@@ -5,7 +5,7 @@ use super::common::{GameOptions, about};
 use crate::engine::{Game, Node, Position, Rng, Seat, Step};
 use crate::players::mcts::Mcts;
 use crate::players::search::{Algorithm, Bounds, Search};
-use crate::report::{self, Considered, Deepening, Format, SearchReport};
+use crate::report::{self, Considered, Deepening, SearchReport};
 use crate::{Error, Result, limits};
 use clap::value_parser;
 use std::path::PathBuf;
@@ -85,11 +85,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     found.seed = console.seed;
     let data = about(&game, &found);
     let keys = "name params seed algorithm evaluation depth value proved best variation nodes iterations";
-    match console.format {
-        Format::Table | Format::Markdown => console.print(&found.text(console.format)),
-        _ => console.emit(&data, &report::keyed(keys, [&data]))?,
-    }
-    Ok(())
+    console.emit_document(&data, &report::keyed(keys, [&data]), &found.document())
 }
 
 fn deepen(

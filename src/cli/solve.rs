@@ -4,7 +4,7 @@ use super::common::GameOptions;
 use super::console::Console;
 use crate::engine::{Game, Node, Position, Seat};
 use crate::players::solver::{Bounds, Budget, Scope, Solution, Solver, Stop};
-use crate::report::{Format, Table, keyed};
+use crate::report::{Document, Table, keyed};
 use crate::{Result, limits};
 use clap::value_parser;
 use serde_json::json;
@@ -45,16 +45,9 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let scope = if options.every { Scope::Every } else { Scope::Best };
     let solution =
         console.with_progress("solving", |progress| Solver::new(&game, budget).solve(&position, scope, progress))?;
-    match console.format {
-        Format::Table | Format::Markdown => {
-            console.print(&summary(&game, &position, &solution).render(console.format));
-            if !solution.moves.is_empty() {
-                console.print("");
-                console.print(&moves(&position, &solution).render(console.format));
-            }
-        }
-        _ => console.emit(&solution, &rows(&solution))?,
-    }
+    let moves = (!solution.moves.is_empty()).then(|| moves(&position, &solution));
+    let document = Document::of_tables([summary(&game, &position, &solution)].into_iter().chain(moves));
+    console.emit_document(&solution, &rows(&solution), &document)?;
     if let Some(stop) = solution.stopped {
         let what = if solution.value.is_some() { "only partly solved" } else { "not solved" };
         console.warn(&format!("{what}: {stop}; {}", remedy(stop)));

@@ -1,9 +1,10 @@
-//! A comparison as text.
+//! The report of a comparison.
 
-use super::Format;
-use super::evaluation::{json, render, sentence, spreadsheet};
+use super::document::{Block, Document};
+use super::evaluation::{json, spreadsheet};
 use super::numbers::{interval, method, value, with_margin};
-use super::outline::{Rows, row};
+use super::table::one_line;
+use super::{Format, Table};
 use crate::lab::{Comparison, FIGURES, Figure, Unit};
 use std::fmt;
 
@@ -15,25 +16,23 @@ const COLUMNS: [&[&str]; 2] = [
 
 /// What `gamelab compare` prints.
 pub(crate) fn comparison_text(comparison: &Comparison, format: Format) -> String {
-    let text = match format {
+    match format {
         Format::Json => json(comparison),
         Format::Csv => {
+            let places = comparison.labels.iter().enumerate();
+            let places = places.map(|(index, label)| [vec![label.clone()], place(comparison, index).into()].concat());
             let figures = spreadsheet(&comparison.variants);
-            let places = comparison
-                .labels
-                .iter()
-                .enumerate()
-                .map(|(index, label)| [vec![label.clone()], place(comparison, index).into()].concat());
-            let places = [row(["variant", "rank", "to_best", "to_prior"])].into_iter().chain(places);
-            render(&places.zip(figures).map(|(place, figures)| [place, figures].concat()).collect(), format)
+            let places = Table::new(["variant", "rank", "to_best", "to_prior"]).with_rows(places);
+            let mut lines = places.lines().zip(figures.lines()).map(|(place, figures)| place.iter().chain(figures));
+            Table::new(lines.next().into_iter().flatten()).with_rows(lines).render(format)
         }
-        Format::Table | Format::Markdown => {
-            let notes = notes(comparison).into_iter().map(|note| sentence(&note, format) + "\n");
-            let gap = if format == Format::Markdown { "\n" } else { "" };
-            render(&overview(comparison), format) + "\n" + &notes.collect::<Vec<_>>().join(gap)
-        }
-    };
-    text.trim_end().into()
+        Format::Table | Format::Markdown => summary(comparison).collect::<Document>().render(format),
+    }
+}
+
+/// The table, and its notes.
+pub(super) fn summary(comparison: &Comparison) -> impl Iterator<Item = Block> {
+    [Block::Table(overview(comparison))].into_iter().chain(notes(comparison).into_iter().map(Block::Note))
 }
 
 /// The warnings, and a line for each of the first few variants that failed.
@@ -42,7 +41,7 @@ pub(crate) fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
     let failures = comparison.failures.iter().take(SHOWN).map(|it| format!("{} failed: {}", it.label, it.error));
     let more = comparison.failures.len().checked_sub(SHOWN).filter(|&more| more > 0);
     let more = more.map(|more| format!("{more} more variants failed; --format json lists them all"));
-    comparison.warnings.iter().cloned().chain(failures).chain(more).map(|line| sentence(&line, Format::Table)).collect()
+    comparison.warnings.iter().cloned().chain(failures).chain(more).map(|line| one_line(&line)).collect()
 }
 
 /// The table that `gamelab compare` prints.
@@ -91,7 +90,7 @@ fn cell(comparison: &Comparison, figure: &Figure, index: usize) -> String {
     with_margin((figure.read)(&comparison.variants[index]), figure.unit) + star
 }
 
-pub(super) fn overview(comparison: &Comparison) -> Rows {
+fn overview(comparison: &Comparison) -> Table {
     let columns = columns(comparison);
     let line = |label: &str, figures: Vec<String>, place: Vec<String>| [vec![label.into()], figures, place].concat();
     let labels = columns.iter().map(|figure| figure.label.into()).collect();
@@ -99,23 +98,23 @@ pub(super) fn overview(comparison: &Comparison) -> Rows {
         let figures = columns.iter().map(|figure| cell(comparison, figure, index)).collect();
         line(&comparison.labels[index], figures, place(comparison, index).into())
     });
-    [line("Variant", labels, row(["Rank", "To best", "To prior"]))].into_iter().chain(rows).collect()
+    Table::new(line("Variant", labels, ["Rank", "To best", "To prior"].map(String::from).into())).with_rows(rows)
 }
 
 /// Every measured figure, with a column for each of some variants.
-pub(super) fn all_figures(comparison: &Comparison, indices: &[usize]) -> Rows {
+pub(super) fn all_figures(comparison: &Comparison, indices: &[usize]) -> Table {
     let heading = ["Figure".into()].into_iter().chain(indices.iter().map(|&index| comparison.labels[index].clone()));
     let measured = FIGURES
         .iter()
         .filter(|figure| indices.iter().any(|&index| (figure.read)(&comparison.variants[index]).is_some()));
-    let line = |figure: &Figure| {
-        [figure.label.into()].into_iter().chain(indices.iter().map(|&index| cell(comparison, figure, index))).collect()
+    let line = |figure: &'static Figure| {
+        [figure.label.into()].into_iter().chain(indices.iter().map(move |&index| cell(comparison, figure, index)))
     };
-    [heading.collect()].into_iter().chain(measured.map(line)).collect()
+    Table::new(heading).with_rows(measured.map(line))
 }
 
 /// The verdict, and how to read the table.
-pub(super) fn notes(comparison: &Comparison) -> Vec<String> {
+fn notes(comparison: &Comparison) -> Vec<String> {
     let (labels, variants, mut notes) = (&comparison.labels, &comparison.variants, Vec::new());
     if let (Some(figure), &[best, next, ..]) = (comparison.figure(), &comparison.ranking[..]) {
         let gap =

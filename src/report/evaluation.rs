@@ -1,20 +1,28 @@
-//! An evaluation as text.
+//! The report of an evaluation.
 
-use super::numbers::{method, settings};
-use super::outline::{Rows, Section, sections};
-use super::plot::plot;
-use super::{Format, Table};
-use crate::lab::{Estimate, Evaluation, FIGURES, Question};
+use super::document::{Block, Card, Document};
+use super::numbers::{interval, method, settings, value};
+use super::sections::sections;
+use super::{Chart, Format, Table};
+use crate::lab::{Estimate, Evaluation, FIGURES, Figure};
 use std::fmt;
+
+/// The figures at the top of the page, where they were measured.
+const HEADLINES: [&str; 6] = ["interest", "first", "draw", "moves", "late_drop", "over_weak"];
 
 /// What `gamelab eval` prints.
 pub(crate) fn evaluation_text(evaluation: &Evaluation, format: Format) -> String {
-    let text = match format {
+    match format {
         Format::Json => json(evaluation),
-        Format::Csv => render(&spreadsheet([evaluation]), format),
-        Format::Table | Format::Markdown => prose(evaluation, format),
-    };
-    text.trim_end().into()
+        Format::Csv => spreadsheet([evaluation]).render(format),
+        Format::Table | Format::Markdown => {
+            let settings =
+                if evaluation.params.is_empty() { String::new() } else { format!(" ({})", settings(evaluation)) };
+            let mut blocks = vec![Block::Title(evaluation.name.clone() + &settings)];
+            blocks.extend(report(evaluation, None));
+            Document(blocks).render(format)
+        }
+    }
 }
 
 /// The report that `gamelab eval` prints.
@@ -28,14 +36,8 @@ pub(super) fn json(data: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(data).unwrap_or_default()
 }
 
-pub(super) fn render(rows: &Rows, format: Format) -> String {
-    let mut table = Table::new(rows[0].clone());
-    rows[1..].iter().for_each(|row| _ = table.row(row.clone()));
-    table.render(format) + "\n"
-}
-
 /// A row for each evaluation, with three columns for each figure.
-pub(super) fn spreadsheet<'a>(evaluations: impl IntoIterator<Item = &'a Evaluation>) -> Rows {
+pub(super) fn spreadsheet<'a>(evaluations: impl IntoIterator<Item = &'a Evaluation>) -> Table {
     let facts = ["name", "params", "players", "rollout_players", "games", "rollouts", "seed"].map(String::from);
     let figures = FIGURES.iter().flat_map(|figure| ["", ".low", ".high"].map(|end| format!("{}{end}", figure.key)));
     let row = |evaluation: &Evaluation| {
@@ -45,74 +47,29 @@ pub(super) fn spreadsheet<'a>(evaluations: impl IntoIterator<Item = &'a Evaluati
         let sizes = [method.games.to_string(), method.rollouts.to_string(), method.seed.to_string()];
         let cells = |it: Estimate| [it.mean, it.low, it.high].map(|value| value.to_string());
         let figures = FIGURES.iter().flat_map(|figure| (figure.read)(evaluation).map(cells).unwrap_or_default());
-        texts.into_iter().chain(sizes).chain(figures).collect()
+        texts.into_iter().chain(sizes).chain(figures).collect::<Vec<_>>()
     };
-    [facts.into_iter().chain(figures).collect()].into_iter().chain(evaluations.into_iter().map(row)).collect()
+    Table::new(facts.into_iter().chain(figures)).with_rows(evaluations.into_iter().map(row))
 }
 
-/// A line of text that may hold a user's words, which neither a terminal nor Markdown may act on.
-pub(super) fn sentence(text: &str, format: Format) -> String {
-    let mut safe = String::new();
-    for character in text.chars() {
-        if format == Format::Markdown && "\\`*_[]<>|#&~!".contains(character) {
-            safe.push('\\');
-        }
-        safe.push(if character.is_control() { ' ' } else { character });
-    }
-    safe
-}
-
-/// Columns without rules, indented under a heading.
-fn aligned(rows: &[Vec<String>]) -> String {
-    let rows: Rows = rows.iter().map(|row| row.iter().map(|cell| sentence(cell, Format::Table)).collect()).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| match column {
-            0 => format!("{cell:<0$}", width(0).max(15)),
-            1 => format!("{cell:>0$}", width(1).max(7)),
-            _ => format!("{cell:<0$}", width(column).max(if column == 2 { 16 } else { 0 })),
-        });
-        format!("  {}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
+/// All that follows the title. A page, which has charts, has the findings at its top. A terminal has them at its end,
+/// where its reader looks first.
+pub(super) fn report(evaluation: &Evaluation, charts: Option<&[Chart]>) -> Vec<Block> {
+    let card = |name: &&str| {
+        let &Figure { label, meaning, unit, read, .. } = Figure::named(name).ok()?;
+        read(evaluation).map(|it| Card { label, meaning, value: value(it, unit), interval: interval(it, unit) })
     };
-    rows.iter().map(line).collect()
-}
-
-fn prose(evaluation: &Evaluation, format: Format) -> String {
-    let markdown = format == Format::Markdown;
-    let heading = |level: usize, text: &str| {
-        if markdown {
-            format!("{} {}\n\n", "#".repeat(level), sentence(text, format))
-        } else {
-            sentence(text, format) + "\n"
-        }
-    };
-    let indent = if markdown { "" } else { "  " };
-    let title = format!(
-        "{} {}",
-        evaluation.name,
-        if evaluation.params.is_empty() { String::new() } else { format!("({})", settings(evaluation)) }
-    );
-    let mut blocks = vec![format!(
-        "{}{}\nEach figure is followed by its 95% interval.\n",
-        heading(1, title.trim_end()),
-        sentence(&method(&evaluation.method), format)
-    )];
-    for Section { question, title, figures, details, notes } in sections(evaluation) {
-        let table = |rows: &Rows, skip: usize| if markdown { render(rows, format) } else { aligned(&rows[skip..]) };
-        let mut parts: Vec<String> = (figures.len() > 1).then(|| table(&figures, 1)).into_iter().collect();
-        parts.extend(details.iter().map(|rows| table(rows, 0)));
-        if let Some(curve) = evaluation.uncertainty.curve.as_ref().filter(|_| question == Question::Open) {
-            let plot = format!("  Uncertainty of the outcome, in nats\n{}", plot(curve));
-            parts.push(if markdown { format!("```text\n{plot}```\n") } else { plot });
-        }
-        parts.extend(notes.iter().map(|note| format!("{indent}{}\n", sentence(note, format))));
-        blocks.push(heading(2, title) + &parts.join("\n"));
-    }
-    let findings = evaluation.findings.iter().map(|finding| {
-        let mark = if finding.problem && !markdown { '!' } else { '-' };
-        format!("{indent}{mark} {}\n", sentence(&finding.text, format))
-    });
-    let findings = Some(findings.collect::<String>()).filter(|findings| !findings.is_empty());
-    blocks.push(heading(2, "Findings") + &findings.unwrap_or(format!("{indent}None that these figures support.\n")));
-    blocks.join("\n")
+    let mut blocks = vec![
+        Block::Note(method(&evaluation.method)),
+        Block::Note("Each figure is followed by its 95% interval.".into()),
+        Block::Cards(HEADLINES.iter().filter_map(card).collect()),
+    ];
+    let findings =
+        evaluation.findings.iter().map(|it| Block::Finding { is_problem: it.problem, text: it.text.clone() });
+    let none = evaluation.findings.is_empty().then(|| Block::Note("None that these figures support.".into()));
+    let mut sections = sections(evaluation, charts.unwrap_or_default());
+    let place = if charts.is_some() { 0 } else { sections.len() };
+    sections.insert(place, Block::Section("Findings".into(), findings.chain(none).collect()));
+    blocks.extend(sections);
+    blocks
 }

@@ -1,9 +1,10 @@
 //! An invention as text and as files, and the page of any study.
 
-use super::comparison::{comparison_text, notes};
-use super::evaluation::{json, render, sentence};
+use super::comparison::{comparison_text, summary};
+use super::document::{Block, Document};
+use super::evaluation::json;
 use super::numbers::count;
-use super::{Format, comparison_html, evaluation_html};
+use super::{Format, Table, comparison_html, evaluation_html};
 use crate::lab::invent::Invention;
 use crate::lab::study::{Conclusion, Study};
 use crate::{Error, Result, Source, files};
@@ -32,23 +33,23 @@ fn funnel(invention: &Invention) -> Vec<String> {
 /// What `gamelab invent` prints.
 pub(crate) fn invention_text(invention: &Invention, format: Format) -> String {
     let winners = &invention.winners;
-    let gap = match format {
-        Format::Json => return json(invention).trim_end().into(),
+    match format {
+        Format::Json => return json(invention),
         Format::Csv => return comparison_text(winners, format),
-        Format::Table => "\n",
-        Format::Markdown => "\n\n",
-    };
-    let funnel = funnel(invention).iter().map(|line| sentence(line, format)).collect::<Vec<_>>().join(gap);
-    if notes(winners).is_empty() {
-        return funnel;
+        Format::Table | Format::Markdown => {}
     }
-    let heading = ["Parameter".into()].into_iter().chain(winners.labels.iter().cloned()).collect();
-    let row = |name: &String| {
-        let values = winners.variants.iter().map(|it| it.params.get(name).map(ToString::to_string).unwrap_or_default());
-        [name.clone()].into_iter().chain(values).collect()
-    };
-    let settings = render(&[heading].into_iter().chain(invention.varied.iter().map(row)).collect(), format);
-    [&funnel, settings.trim_end(), &comparison_text(winners, format)].join("\n\n")
+    let mut document: Document = funnel(invention).into_iter().map(Block::Note).collect();
+    if !winners.variants.is_empty() {
+        let row = |name: &String| {
+            let values =
+                winners.variants.iter().map(|it| it.params.get(name).map(ToString::to_string).unwrap_or_default());
+            [name.clone()].into_iter().chain(values).collect::<Vec<_>>()
+        };
+        let heading = ["Parameter"].into_iter().chain(winners.labels.iter().map(String::as_str));
+        document.0.push(Block::Table(Table::new(heading).with_rows(invention.varied.iter().map(row))));
+        document.0.extend(summary(winners));
+    }
+    document.render(format)
 }
 
 /// The report that `gamelab invent` prints.

@@ -1,13 +1,14 @@
 //! A match's results as tables.
 
-use super::{Format, Table};
+use super::Table;
+use super::document::{Block, Document};
 use crate::lab::{Estimate, MatchReport, Standing};
 
 /// For people: the standings, and then a summary of two players or the pairs of a round robin.
-pub(crate) fn match_text(report: &MatchReport, format: Format) -> String {
+pub(crate) fn match_document(report: &MatchReport) -> Document {
     let details = if report.players.len() == 2 { summary(report) } else { pairs(report) };
     let title = format!("{}: {} games, seats alternating, with 95% intervals", report.name, report.games);
-    format!("{title}\n\n{}\n\n{}", standings(report).render(format), details.render(format))
+    Document(vec![Block::Note(title), Block::Table(standings(report)), Block::Table(details)])
 }
 
 /// For spreadsheets: a row of plain numbers for each pair.

@@ -2,7 +2,7 @@
 
 use super::numbers::count;
 use super::search_tree::search_value;
-use super::{Format, Table};
+use super::{Document, Table};
 use crate::engine::{Game, Outcome};
 use crate::players::search::WIN;
 use serde::{Serialize, Serializer};
@@ -67,12 +67,10 @@ impl SearchReport {
     }
 
     /// The summary, and then the passes or the moves.
-    pub fn text(&self, format: Format) -> String {
+    pub fn document(&self) -> Document {
         let details = if self.iterations.is_some() { self.moves_table() } else { self.passes_table() };
-        match self.moves.is_empty() && self.passes.is_empty() {
-            true => self.summary().render(format),
-            false => format!("{}\n\n{}", self.summary().render(format), details.render(format)),
-        }
+        let has_details = !self.moves.is_empty() || !self.passes.is_empty();
+        Document::of_tables([self.summary()].into_iter().chain(has_details.then_some(details)))
     }
 
     fn summary(&self) -> Table {

@@ -6,7 +6,7 @@ use crate::cli::common::joined;
 use crate::lab::Estimate;
 use crate::lab::entropy::{Figures, GuessFigures, GuessReport, Report};
 use crate::records::Subject;
-use crate::report::{Format, Table, keyed};
+use crate::report::{Document, Format, Table, keyed};
 
 /// The figures of a row in CSV.
 pub(in crate::cli) const FIGURES: &str = "games moves misses mean_moves± legal_moves± branching_factor± log10_positions \
@@ -91,9 +91,6 @@ fn group(name: &Option<String>) -> String {
 }
 
 pub(super) fn show_figures(report: &Report, group_by: Option<&str>, console: &Console) -> Result<()> {
-    if matches!(console.format, Format::Csv | Format::Json) {
-        return console.emit(report, &keyed(&format!("predictor group {FIGURES}"), &report.rows));
-    }
     let titles: Vec<&str> = ["predictor"].into_iter().chain(group_by).collect();
     let labels = |row: &Figures| [row.predictor.clone(), group(&row.group)][..titles.len()].to_vec();
     let (mut of_predictors, mut of_games) = (Vec::new(), Vec::new());
@@ -106,8 +103,8 @@ pub(super) fn show_figures(report: &Report, group_by: Option<&str>, console: &Co
         of_games.extend((index < groups).then(|| (labels(row).split_off(1), games)));
     }
     let tables = [table(&titles[1..], of_games), table(&titles, of_predictors)];
-    console.print(&tables.map(|table| table.render(console.format)).join("\n\n"));
-    Ok(())
+    let rows = keyed(&format!("predictor group {FIGURES}"), &report.rows);
+    console.emit_document(report, &rows, &Document::of_tables(tables))
 }
 
 pub(super) fn show_guesses(report: &GuessReport, console: &Console) -> Result<()> {

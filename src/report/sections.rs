@@ -1,33 +1,24 @@
-//! What a report says and in which order, apart from the format that it is written in.
+//! An evaluation's answers to a designer's questions.
 
+use super::document::{Block, Document};
 use super::numbers::{count, interval, value, with_margin};
+use super::plot::plot;
+use super::{Chart, Table};
 use crate::lab::{Estimate, Evaluation, FIGURES, FirstMove, Question, Unit};
 
 /// The first moves that are listed from each end of their ranking.
 const LISTED_MOVES: usize = 3;
 
-/// A table. The first row is its heading.
-pub(super) type Rows = Vec<Vec<String>>;
-
-/// The answer to one of a designer's questions.
-pub(super) struct Section {
-    pub question: Question,
-    pub title: &'static str,
-    pub figures: Rows,
-    pub details: Vec<Rows>,
-    pub notes: Vec<String>,
-}
-
-pub(super) fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
+fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).into()
 }
 
-fn table(heading: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Rows {
-    [heading].into_iter().chain(rows).collect()
+fn table(heading: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Table {
+    Table::new(heading).with_rows(rows)
 }
 
-/// A section for each question that has a group among those that were asked for.
-pub(super) fn sections(evaluation: &Evaluation) -> Vec<Section> {
+/// A section for each question that has a group among those that were asked for, with its charts beside it.
+pub(super) fn sections(evaluation: &Evaluation, charts: &[Chart]) -> Vec<Block> {
     let titles = [
         (Question::Fair, "Is it fair, and does it finish?"),
         (Question::Size, "How big is it?"),
@@ -39,27 +30,36 @@ pub(super) fn sections(evaluation: &Evaluation) -> Vec<Section> {
     let section = |(question, title): (Question, &'static str)| {
         let asked =
             FIGURES.iter().filter(|it| it.group.question() == question && evaluation.method.metrics.has(it.group));
-        let figures = asked.map(|figure| match (figure.read)(evaluation) {
-            Some(it) => row([figure.label, &value(it, figure.unit), &interval(it, figure.unit), figure.meaning]),
-            None => row([figure.label, "-", "not measured", figure.meaning]),
-        });
-        let figures = table(row(["Figure", "Value", "95% interval", "Meaning"]), figures);
+        let figures: Vec<_> = asked
+            .map(|figure| match (figure.read)(evaluation) {
+                Some(it) => row([figure.label, &value(it, figure.unit), &interval(it, figure.unit), figure.meaning]),
+                None => row([figure.label, "-", "not measured", figure.meaning]),
+            })
+            .collect();
+        let heading = ["Figure", "Value", "95% interval", "Meaning"];
+        let mut blocks =
+            Vec::from_iter((!figures.is_empty()).then(|| Block::Figures(Table::new(heading).with_rows(figures))));
+        blocks.extend(details(evaluation, question).map(Block::Table));
+        let curve = evaluation.uncertainty.curve.as_ref().filter(|_| question == Question::Open);
+        blocks.extend(curve.map(|curve| Block::Plot("Uncertainty of the outcome, in nats", plot(curve))));
         let missing = evaluation.not_measured.iter().filter(|(group, _)| group.question() == question);
-        let mut notes: Vec<String> =
-            missing.map(|(group, reason)| format!("Not measured ({group}): {reason}.")).collect();
+        blocks.extend(missing.map(|(group, reason)| Block::Note(format!("Not measured ({group}): {reason}."))));
         if let (Question::Varied, Some(symmetry), Some(seat)) =
             (question, &evaluation.mirror.symmetry, &evaluation.mirror.seat)
         {
-            notes.push(format!("The copier sits {seat} and answers by {symmetry}."));
+            blocks.push(Block::Note(format!("The copier sits {seat} and answers by {symmetry}.")));
         }
-        Section { question, title, figures, details: details(evaluation, question).into_iter().collect(), notes }
+        if blocks.is_empty() {
+            return None;
+        }
+        let pictures =
+            charts.iter().filter(|chart| chart.question == question).map(|chart| Block::Markup(chart.svg.clone()));
+        Some(Block::Section(title.into(), Document(vec![Block::Panels(vec![Document(blocks), pictures.collect()])])))
     };
-    let said =
-        |section: &Section| section.figures.len() > 1 || !section.details.is_empty() || !section.notes.is_empty();
-    titles.into_iter().map(section).filter(said).collect()
+    titles.into_iter().filter_map(section).collect()
 }
 
-fn details(evaluation: &Evaluation, question: Question) -> Option<Rows> {
+fn details(evaluation: &Evaluation, question: Question) -> Option<Table> {
     let share = |estimate: Option<Estimate>| with_margin(estimate, Unit::Share);
     Some(match question {
         Question::Fair => table(
@@ -85,7 +85,7 @@ fn details(evaluation: &Evaluation, question: Question) -> Option<Rows> {
         Question::Varied => {
             let moves = evaluation.openings.moves.as_ref()?;
             let line = |it: &FirstMove| row([&it.name, &share(Some(it.wins)), &share(it.chosen)]);
-            let mut rows: Rows = moves.iter().map(line).collect();
+            let mut rows: Vec<_> = moves.iter().map(line).collect();
             if moves.len() > 3 * LISTED_MOVES {
                 let skipped = LISTED_MOVES..moves.len() - LISTED_MOVES;
                 rows.splice(skipped.clone(), [row([&format!("{} more", skipped.len()), "", ""])]);
