@@ -7,7 +7,7 @@ pub(crate) fn checksum(bytes: impl IntoIterator<Item = u8>) -> u64 {
 
 /// The checksum of a value's JSON, in hexadecimal.
 pub(crate) fn fingerprint(data: &impl serde::Serialize) -> String {
-    format!("{:016x}", checksum(serde_json::to_vec(data).expect("every key is text")))
+    format!("{:016x}", checksum(serde_json::json!(data).to_string().bytes()))
 }
 
 #[cfg(test)]

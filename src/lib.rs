@@ -13,9 +13,15 @@
 //!
 //! Later releases may add fields, variants and defaulted methods. [`Seat`], [`Colour`], [`Node`], [`Outcome`] and
 //! [`Step`] are complete, so they can be matched without a wildcard. The wording of messages and reports may change.
+//!
+//! The default features `cli` and `serve` are the command and its workbench. A library's user can turn both off.
+
+// Some of the crate's own items serve only the command or the workbench. The default build finds any that serve nothing.
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 mod board;
 mod checksum;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
 mod error;
@@ -32,6 +38,7 @@ pub mod records;
 pub mod report;
 #[doc(hidden)]
 pub mod unstable;
+#[cfg(feature = "serve")]
 mod web;
 
 pub use board::{Board, Cell, CellSet, Colour, Tiling};

@@ -10,6 +10,7 @@ mod names;
 mod position;
 mod running;
 mod studies;
+mod worker;
 
 #[pyo3::pymodule]
 mod _native {
@@ -20,7 +21,9 @@ mod _native {
     #[pymodule_export]
     use super::position::Position;
     #[pymodule_export]
-    use super::studies::{lineup, render, run_study, run_tasks, save, source};
+    use super::studies::{lineup, render, run_study, save, source};
+    #[pymodule_export]
+    use super::worker::run_tasks;
 
     #[pymodule_export]
     const MOVE_CAP: u32 = gamelab::lab::study::Start::MOVE_CAP;

@@ -3,6 +3,7 @@
 use crate::convert::{GamelabError, OrRaise};
 use gamelab::{Error, Progress, Result};
 use pyo3::prelude::*;
+use rayon::ThreadPool;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -14,6 +15,16 @@ const MOST_THREADS: usize = 1024;
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn pool(threads: Option<usize>) -> PyResult<ThreadPool> {
+    if let Some(threads) = threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
+        return Err(GamelabError::new_err(format!("threads must be from 1 to {MOST_THREADS}, not {threads}")));
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(16 << 20);
+    // A panic has printed itself, and its call reports it; without a handler it would end the process.
+    let pool = pool.panic_handler(drop).build();
+    pool.map_err(|cause| GamelabError::new_err(format!("cannot start threads: {cause}")))
 }
 
 /// One long call. The first Python exception that is raised within it stops it, and reaches its caller.
@@ -49,13 +60,14 @@ impl Call {
         threads: Option<usize>,
         work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        if let Some(threads) = threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
-            return Err(GamelabError::new_err(format!("threads must be from 1 to {MOST_THREADS}, not {threads}")));
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(16 << 20);
-        // A panic has printed itself, and is reported below; without a handler it would end the process.
-        let pool = pool.panic_handler(drop).build();
-        let pool = pool.map_err(|cause| GamelabError::new_err(format!("cannot start threads: {cause}")))?;
+        Call::run_in(py, &pool(threads)?, work)
+    }
+
+    pub fn run_in<T: Send + 'static>(
+        py: Python,
+        pool: &ThreadPool,
+        work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
         let (call, (sender, receiver)) = (Call::default(), mpsc::channel());
         let inside = call.clone();
         pool.spawn(move || drop(sender.send(work(&inside))));

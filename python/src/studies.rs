@@ -98,18 +98,6 @@ pub fn run_study(
     })?)
 }
 
-/// The JSON of the answer to each task. It takes one thread, since the executor counts them.
-#[pyfunction]
-pub fn run_tasks(py: Python, tasks: Vec<String>, seating: Seating) -> PyResult<Vec<String>> {
-    let tasks = tasks.iter().map(|text| from_json(text)).collect::<PyResult<Vec<Task>>>()?;
-    let answers: Vec<Answer> = Call::run(py, Some(1), move |call| {
-        with_callables(&seating, call, |callables| {
-            tasks.iter().map(|task| task.run(callables, &call.progress)).collect()
-        })
-    })?;
-    answers.iter().map(to_json).collect()
-}
-
 /// A conclusion as the command line's table, or as its page.
 #[pyfunction]
 pub fn render(study: &str, conclusion: &str, as_page: bool) -> PyResult<String> {

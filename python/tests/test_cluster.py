@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import pytest
@@ -76,6 +76,24 @@ def test_a_pool_of_processes_with_a_checkpoint(tmp_path):
         assert compare(executor=pool, checkpoint=tmp_path / "kept") == compare()
     # The pool is shut down, so this works only if nothing is left to do.
     assert compare(executor=pool, checkpoint=tmp_path / "kept") == compare()
+
+
+class InThisThread:
+    def submit(self, function, *arguments):
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
+def test_a_forked_worker_does_not_wait_for_its_parents_thread():
+    def evaluate(**where):
+        return gamelab.evaluate("synchex_lv1", params={"size": 3}, **SMALL, **where)
+
+    assert evaluate(executor=InThisThread()) == evaluate()
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+        # A pool forks in the thread that first submits to it.
+        pool.submit(int).result()
+        assert evaluate(executor=pool) == evaluate()
 
 
 # Last, since it leaves one worker.

@@ -185,3 +185,11 @@ except KeyboardInterrupt:
             assert (process.communicate(timeout=60)[0], process.returncode) == ("0.0\n", 0)
         finally:
             process.kill()
+
+
+def test_a_bare_name_warns_of_the_file_that_it_passes_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hex.toml").write_text("extends = 'hex'\nparams.size = 2")
+    for use in gamelab.Game, lambda name: gamelab.match(name, "random", games=2):
+        with pytest.warns(UserWarning, match="means the bundled game, not the file hex.toml"):
+            use("hex")

@@ -2,22 +2,17 @@
 //!
 //! All text is made printable here, whatever file it came from. Only boards and diagnostics are coloured.
 
+use super::bar::Bar;
 use crate::files::{Claims, Kind, Output};
 use crate::printable::printable;
-use crate::report::{Document, Format, Table, board_text, keyed};
+use crate::report::{self, Document, Format, Table, board_text, keyed};
 use crate::{Cell, Diagnostics, Error, Game, Position, Progress, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
-
-/// A run shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -152,7 +147,7 @@ impl Console {
     /// Prints the data as JSON, or the table in the chosen format.
     pub fn emit(&self, data: &impl Serialize, table: &Table) -> Result<()> {
         self.print(&match self.format {
-            Format::Json => serde_json::to_string_pretty(data).map_err(|cause| Error::new(cause.to_string()))?,
+            Format::Json => report::json(data),
             format => table.render(format),
         });
         Ok(())
@@ -202,29 +197,7 @@ impl Console {
     /// Does some work, with a progress bar if standard error is a terminal.
     pub fn with_progress<T>(&self, label: &str, work: impl FnOnce(&Progress) -> T) -> T {
         let progress = Progress::default();
-        if !io::stderr().is_terminal() {
-            return work(&progress);
-        }
-        let (working, finished) = mpsc::channel::<()>();
-        std::thread::scope(|scope| {
-            let progress = &progress;
-            scope.spawn(move || {
-                let (began, mut bar) = (Instant::now(), None);
-                while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                    if began.elapsed() >= PATIENCE {
-                        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}")
-                            .expect("the template is valid");
-                        let bar = bar.get_or_insert_with(|| {
-                            ProgressBar::new(1).with_style(style).with_message(label.to_owned())
-                        });
-                        bar.set_length(progress.total().max(1));
-                        bar.set_position(progress.done());
-                    }
-                }
-                bar.iter().for_each(ProgressBar::finish_and_clear);
-            });
-            let _working = working;
-            work(progress)
-        })
+        let _bar = io::stderr().is_terminal().then(|| Bar::start(label, &progress));
+        work(&progress)
     }
 }

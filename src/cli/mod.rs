@@ -1,5 +1,6 @@
 //! The command line: arguments, progress and files. This layer knows no rules and no statistics.
 
+mod bar;
 mod bench;
 mod check;
 mod common;
@@ -18,6 +19,7 @@ mod perft;
 mod play;
 mod records;
 mod search;
+#[cfg(feature = "serve")]
 mod serve;
 mod show;
 mod solve;
@@ -52,6 +54,7 @@ enum Command {
     Show(show::Options),
     Why(why::Options),
     Play(play::Options),
+    #[cfg(feature = "serve")]
     Serve(serve::Options),
     Eval(eval::Options),
     Compare(compare::Options),
@@ -83,6 +86,7 @@ fn run(command: Command, console: &Console) -> Result<()> {
         Command::Eval(options) => eval::run(options, console),
         Command::Compare(options) => compare::run(options, console),
         Command::Play(options) => play::run(options, console),
+        #[cfg(feature = "serve")]
         Command::Serve(options) => serve::run(options, console),
         Command::Invent(options) => invent::run(options, console),
         Command::Merge(options) => merge::run(options, console),

@@ -32,8 +32,9 @@ impl fmt::Display for Evaluation {
     }
 }
 
-pub(super) fn json(data: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(data).unwrap_or_default()
+/// It goes through a `Value`, so that each type's serialiser is compiled once.
+pub(crate) fn json(data: &impl serde::Serialize) -> String {
+    format!("{:#}", serde_json::json!(data))
 }
 
 /// A row for each evaluation, with three columns for each figure.

@@ -28,7 +28,7 @@ pub(crate) use charts::{COMPARISON_CHARTS, EVALUATION_CHARTS};
 pub use charts::{Chart, comparison_charts, evaluation_charts};
 pub(crate) use comparison::{comparison_text, comparison_warnings};
 pub(crate) use document::Document;
-pub(crate) use evaluation::evaluation_text;
+pub(crate) use evaluation::{evaluation_text, json};
 pub(crate) use files::{CHART_FILE, PAGE_FILE, TREE_FILE};
 pub(crate) use invention::invention_text;
 pub use invention::{conclusion_html, save_invention};

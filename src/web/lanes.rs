@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, oneshot};
 
 /// Rules nested to the limit need more than a thread's usual stack.
 pub(super) const STACK_BYTES: usize = 16 << 20;
@@ -79,14 +79,25 @@ pub(super) async fn spawn<T: Send + 'static>(
     lane: Lane,
     work: impl FnOnce(&Server) -> T + Send + 'static,
 ) -> Result<T, Error> {
+    let (sender, receiver) = oneshot::channel();
+    spawn_boxed(server, lane, Box::new(move |server| drop(sender.send(work(server))))).await?;
+    receiver.await.map_err(bug)
+}
+
+/// Apart from `spawn`, so that it is compiled once and not for each route.
+async fn spawn_boxed(server: Arc<Server>, lane: Lane, work: Box<dyn FnOnce(&Server) + Send>) -> Result<(), Error> {
     let (places, shared) = (&server.lanes.0[lane as usize], server.clone());
     let _wanted = places.wanted.acquire().await;
     let thread = places.threads.clone().acquire_owned().await;
     let done = tokio::task::spawn_blocking(move || {
         let _thread = thread;
-        work(&shared)
+        work(&shared);
     });
-    done.await.map_err(|cause| Error::new(format!("a bug in gamelab: {cause}")))
+    done.await.map_err(bug)
+}
+
+fn bug(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("a bug in gamelab: {cause}"))
 }
 
 struct CancelOnDrop(Progress);

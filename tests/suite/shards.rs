@@ -1,10 +1,13 @@
 //! Shards, checkpoints, and variants that fail.
 
 use crate::support::{Output, run_in};
-use gamelab::lab::study::Checkpoint;
+use gamelab::lab::Rollouts;
+use gamelab::lab::study::{Aim, Answer, Checkpoint, Executor, Runner, Study, Task, Worker};
+use gamelab::{Progress, Source};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
 const EVAL: &str = "eval synchex_lv1 --set size=3 --games 30 --rollouts 8 --metrics paper";
 const COMPARE: &str =
@@ -185,4 +188,44 @@ fn results_are_tied_to_the_contents_of_models() {
         fs::remove_file(folder.join("m.json")).unwrap();
         assert_eq!(printed(folder, "merge 1 2 --format json"), old);
     }
+}
+
+/// One worker that is kept from study to study, and that runs a hook before each task.
+struct Kept<F>(Mutex<Worker>, F);
+
+impl<F: Fn() + Sync> Executor for Kept<F> {
+    fn width(&self) -> usize {
+        3
+    }
+
+    fn run(&self, tasks: &[Task], done: &dyn Fn(usize, Answer) -> gamelab::Result<()>) -> gamelab::Result<()> {
+        tasks.iter().enumerate().try_for_each(|(index, task)| {
+            self.1();
+            done(index, self.0.lock().unwrap().run(task, None, &Progress::default())?)
+        })
+    }
+}
+
+#[test]
+fn a_worker_keeps_a_plan_only_for_the_same_experiment_and_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("m.json"), include_str!("../fixtures/lvq-1.json"));
+    let train = |odu: u8| fs::write(&path, model.replace("\"odu\": 12", &format!("\"odu\": {odu}"))).unwrap();
+    let mut study = Study::new(Aim::Evaluate(Source::open("ayo").unwrap()));
+    study.options.players = Some(format!("lvq:model=({}):search=random,random", path.display()));
+    (study.options.games, study.options.rollouts, study.start.max_moves) =
+        (Some(3), Some(Rollouts::Count(0)), Some(40));
+    let run_on = |study: &Study, executor: &dyn Executor| {
+        let mut runner = Runner::default();
+        runner.run_on(executor);
+        study.run(&runner)
+    };
+    let kept = Kept(Mutex::default(), || ());
+    for (odu, seed) in [(12, 1), (1, 1), (1, 2)] {
+        train(odu);
+        study.options.seed = seed;
+        assert_eq!(run_on(&study, &kept).unwrap(), study.run(&Runner::default()).unwrap());
+    }
+    let error = run_on(&study, &Kept(Mutex::default(), || train(12))).unwrap_err().to_string();
+    assert!(error.contains("m.json is not the file that it was"), "{error}");
 }

@@ -80,7 +80,7 @@ impl Checkpoint {
             match serde_json::from_str::<Line>(line) {
                 Ok(line) if line.gamelab != RELEASE => checkpoint.of_other_versions += 1,
                 Ok(Line { key, answer, checksum, .. }) if checksum == fingerprint(&(&key, &answer)) => {
-                    match serde_json::from_value(answer) {
+                    match Answer::deserialize(&answer) {
                         Ok(answer) => _ = checkpoint.answers.insert(key, answer),
                         Err(_) => checkpoint.damaged += 1,
                     }

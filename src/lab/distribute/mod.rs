@@ -8,6 +8,7 @@ mod experiment;
 mod models;
 mod runner;
 mod task;
+mod worker;
 
 pub use checkpoint::Checkpoint;
 pub use experiment::CustomPlayers;
@@ -16,6 +17,7 @@ pub(super) use models::Models;
 pub use runner::{Executor, Runner};
 pub(super) use task::in_a_line;
 pub use task::{Answer, Task};
+pub use worker::Worker;
 
 /// Results of two releases are never mixed.
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");

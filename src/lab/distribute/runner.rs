@@ -1,7 +1,7 @@
 //! Gets work done: from what is already known, on this machine's threads, or by an executor.
 
 use super::task::Reply;
-use super::{Answer, Checkpoint, CustomPlayers, Experiment, Task};
+use super::{Answer, Checkpoint, CustomPlayers, Experiment, Task, Worker};
 use crate::lab::Evaluation;
 use crate::lab::evaluate::PartSums;
 use crate::{Error, Progress, Result};
@@ -17,7 +17,7 @@ pub trait Executor: Sync {
     /// How many tasks keep it busy. Fewer evaluations than this are each cut into parts.
     fn width(&self) -> usize;
 
-    /// Has [`Task::run`] called on every task, and hands each answer to `done` with its index, in any order.
+    /// Has a [`Worker`] run every task, and hands each answer to `done` with its index, in any order.
     fn run(&self, tasks: &[Task], done: &dyn Fn(usize, Answer) -> Result<()>) -> Result<()>;
 }
 
@@ -98,7 +98,11 @@ impl<'a> Runner<'a> {
                 new_keys.get(index).map_or(Ok(()), |key| self.record(key, answer))
             })?,
             None => new.par_iter().zip(&new_keys).with_max_len(1).try_for_each(|(task, key)| {
-                self.record(key, self.progress.portion(UNITS, |progress| task.run(self.custom_players, progress))?)
+                self.record(
+                    key,
+                    self.progress
+                        .portion(UNITS, |progress| Worker::default().run(task, self.custom_players, progress))?,
+                )
             })?,
         }
         let known = lock(&self.known);

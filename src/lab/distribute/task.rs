@@ -1,20 +1,20 @@
 //! The tasks that a study is cut into. Each carries all that it needs, the game's text included.
 
-use super::{CustomPlayers, Experiment, RELEASE};
+use super::{Experiment, RELEASE};
 use crate::checksum::fingerprint;
 use crate::lab::Evaluation;
 use crate::lab::evaluate::PartSums;
-use crate::{Error, Progress, Result};
+use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// An evaluation, or a part of one, that can be sent to another machine through serde.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Task {
-    gamelab: String,
+    pub(super) gamelab: String,
     pub(super) experiment: Experiment,
-    part: usize,
-    parts: usize,
+    pub(super) part: usize,
+    pub(super) parts: usize,
 }
 
 /// What came of a [`Task`]. It too can be sent through serde.
@@ -32,7 +32,7 @@ pub(super) enum Reply {
 
 impl Answer {
     /// A fault of the game is an answer like any other. Being stopped is not.
-    fn of(result: Result<Reply>) -> Result<Answer> {
+    pub(super) fn of(result: Result<Reply>) -> Result<Answer> {
         match result {
             Err(Error::Cancelled) => Err(Error::Cancelled),
             result => Ok(Answer(result.unwrap_or_else(|error| Reply::Failure(in_a_line(&error))))),
@@ -69,21 +69,5 @@ impl Task {
     /// A hash of all that the answer depends on.
     pub(in crate::lab) fn key(&self) -> String {
         fingerprint(self)
-    }
-
-    /// Does the task on all threads. Fails only if it is stopped, or was made for another version of gamelab or other models.
-    pub fn run(&self, custom_players: Option<CustomPlayers>, progress: &Progress) -> Result<Answer> {
-        if self.gamelab != RELEASE {
-            let message = format!("this worker has gamelab {}, but the task is for {}", RELEASE, self.gamelab);
-            return Err(Error::new(message).help("install the same version on every machine"));
-        }
-        progress.check()?;
-        let plan = self.experiment.plan(custom_players, progress);
-        // The players have read their files by now.
-        self.experiment.models.check()?;
-        Answer::of(plan.and_then(|plan| match self.parts {
-            1 => plan.run(progress).map(|evaluation| Reply::Evaluation(Arc::new(evaluation))),
-            parts => plan.run_part(self.part, parts, progress).map(|part| Reply::Part(part.into())),
-        }))
     }
 }

@@ -15,7 +15,7 @@
 mod shard;
 
 pub use super::compare::{Failure, Lineup};
-pub use super::distribute::{Answer, Checkpoint, CustomPlayers, Executor, Runner, Task};
+pub use super::distribute::{Answer, Checkpoint, CustomPlayers, Executor, Runner, Task, Worker};
 pub use super::evaluate::Start;
 pub use shard::Shard;
 
