@@ -136,7 +136,7 @@ fn results_of_a_changed_file_are_not_reused() {
     assert_ne!(results[0], results[1]);
     assert_eq!(Checkpoint::open(&folder.join("kept")).unwrap().results(), 3);
 
-    assert!(refusal(folder, &format!("{command} --checkpoint child.toml")).contains("is not a gamelab checkpoint"));
+    assert!(refusal(folder, &format!("{command} --checkpoint child.toml")).contains("child.toml is read by"));
     assert_eq!(fs::read_to_string(folder.join("child.toml")).unwrap(), "extends = 'parent.toml'");
     let _in_use = Checkpoint::open(&folder.join("kept")).unwrap();
     assert!(refusal(folder, &format!("{command} --checkpoint kept")).contains("another run is using it"));
