@@ -72,7 +72,7 @@ fn later_titles_and_a_path_in_parentheses_are_followed() {
 
 #[test]
 fn bad_answers_are_named_by_line() {
-    let refusal = |text: &str| folder(text.to_owned()).error(COMMAND).trim().replace("error: answers.csv: ", "");
+    let refusal = |text: &str| folder(text).error(COMMAND).trim().replace("error: answers.csv: ", "");
     let error = |rows: &str| refusal(&format!("{ANSWERS}\n{rows}"));
     assert_eq!(error("Di,1d,one,x,a1"), "line 8: the move `x` is not a move's number, from 1");
     assert_eq!(error("Ann,4d,one,1,a1"), "line 8: `Ann` answered this on line 2");
