@@ -251,6 +251,11 @@ impl Source {
         self.files.first().map_or("", |file| &file.text)
     }
 
+    /// The name and text of the game's own file, then of its parent, and so on.
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (file.name.as_str(), file.text.as_str()))
+    }
+
     /// FNV-1a of the texts and settings. Stored files hold it, so it must never change.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut settings: Vec<_> = self.settings.iter().collect();

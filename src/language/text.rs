@@ -1,18 +1,13 @@
 //! Text as people save it, and the way back from a TOML string to its place in the file.
 
 use super::Span;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
-/// UTF-8 or UTF-16, with or without a byte-order mark, as a string with `\n` for each line break.
+/// UTF-8, or UTF-16 after its byte-order mark, as a string with `\n` for each line break.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [0, second, ..] if *second != 0 => (UTF_16BE, 0),
-        [first, 0, ..] if *first != 0 => (UTF_16LE, 0),
-        _ => (UTF_8, 0),
-    });
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if damaged {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+    let (text, encoding, damaged) = UTF_8.decode(bytes);
+    if let Some(at) = text.find(|letter| letter == '\0' || damaged && letter == '\u{fffd}') {
+        let line = text[..at].matches('\n').count() + 1;
         return Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()));
     }
     Ok(tidy(&text))

@@ -225,6 +225,7 @@ fn games_of(file: &Path) -> impl Iterator<Item = std::result::Result<Found, Prob
     let mut number = 0;
     std::iter::once(first).chain(records).map(move |record| {
         let record = record.map_err(|error| Problem::in_file(file, cause_of(&error)))?;
+        let record = Record { file: Some(file.into()), ..record };
         number += 1;
         Ok(Found { file: file.into(), number, index: 0, record, sides: [true; 2] })
     })

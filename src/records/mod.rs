@@ -16,11 +16,14 @@
 //! ```
 
 mod archive;
+mod identity;
 mod move_list;
 mod record;
 mod replay;
+mod resumption;
 mod rulebook;
 mod saver;
+mod scoresheet;
 mod selection;
 mod sgf;
 mod strength;
@@ -34,10 +37,13 @@ pub use rulebook::Rulebook;
 pub use selection::Condition;
 
 pub(crate) use archive::{Found, Survey};
+pub(crate) use identity::game_beside;
 pub(crate) use record::{Entry, Notation};
+pub(crate) use resumption::{out_of_turn, resumed};
 pub(crate) use rulebook::cause_of;
-pub(crate) use saver::{GAMES_FILE, HUMAN, Saver, game_beside, holds_one_saved_game, saved_text};
+pub(crate) use saver::{GAMES_FILE, HUMAN, Saver, may_be_continued};
+pub(crate) use scoresheet::Scoresheet;
 pub(crate) use selection::{compare_values, property};
 pub(crate) use strength::Strength;
 pub(crate) use subject::Subject;
-pub(crate) use text::{decode_any, quote};
+pub(crate) use text::{decode, quote};

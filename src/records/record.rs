@@ -5,6 +5,10 @@ use crate::board::Colour;
 use crate::{Error, Result};
 use std::fmt;
 use std::io::{self, BufReader, Cursor, Read};
+use std::path::PathBuf;
+
+/// The heading by which a move list tells that it was saved. In SGF, `AP` does.
+pub(super) const MARK: (&str, &str) = ("written_by", "gamelab");
 
 /// How a record writes its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +64,14 @@ impl fmt::Display for Fault {
     }
 }
 
+/// A line of a move list that gives a property.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Heading {
+    pub line: usize,
+    pub key: String,
+    pub value: String,
+}
+
 /// One game of a file: its properties and its main line, as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
@@ -69,10 +81,20 @@ pub struct Record {
     pub(crate) properties: Vec<(String, String)>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) faults: Vec<Fault>,
+    /// Where it is from. Its game's file is looked for beside that.
+    pub(super) file: Option<PathBuf>,
+    /// Whether it has comments or variations.
+    pub(super) has_notes: bool,
+    /// Whether it stands under a move list's version line, where only a result ends a game.
+    pub(super) is_versioned: bool,
+    /// The result that ends a move list's game.
+    pub(super) ending: Option<String>,
+    /// The headings directly above a move list's game.
+    pub(super) headings: Vec<Heading>,
 }
 
 impl Record {
-    /// The path or bundled name of the game, if a move list gives one.
+    /// The path or bundled name of the game, if the record gives one.
     pub fn game(&self) -> Option<&str> {
         self.game.as_deref()
     }
@@ -83,9 +105,28 @@ impl Record {
         let named = |(key, value): &&(String, String)| key.eq_ignore_ascii_case(name) && !value.is_empty();
         self.properties.iter().chain(&self.settings).find(named).map(|(_, value)| value.as_str())
     }
+
+    pub(super) fn set_property(&mut self, name: &str, value: String) {
+        self.properties.retain(|(known, _)| known != name);
+        self.properties.push((name.into(), value));
+    }
+
+    /// Whether gamelab saved it.
+    pub(super) fn is_saved(&self) -> bool {
+        match self.notation {
+            Notation::Sgf => self.property("AP").is_some_and(|program| program.starts_with("gamelab:")),
+            Notation::Moves => self.is_versioned && self.property(MARK.0) == Some(MARK.1),
+            Notation::Ranks => false,
+        }
+    }
+
+    /// How many words of a move list name steps.
+    pub(super) fn steps(&self) -> usize {
+        self.entries.iter().filter(|entry| matches!(entry, Entry::Step(_))).count()
+    }
 }
 
-/// The games of an SGF file or a move list, one at a time. The format and the encoding are told from the bytes.
+/// The games of an SGF file or a move list, one at a time. The format is told from the bytes.
 ///
 /// An `Err` is a part of the input that is no game; games may follow it.
 pub fn read<'a>(input: impl Read + 'a) -> impl Iterator<Item = Result<Record>> + 'a {
@@ -97,9 +138,12 @@ pub(super) type Records<'a> = Box<dyn Iterator<Item = Result<Record>> + 'a>;
 /// As [`read`], where the file's name may say that it is SGF.
 pub(super) fn read_as<'a>(input: impl Read + 'a, named_sgf: bool) -> Records<'a> {
     let open = || -> io::Result<Records<'a>> {
-        let mut input = text::without_utf16(input)?;
+        let mut input = text::unmarked(input);
         let mut head = Vec::new();
         input.by_ref().take(1 << 14).read_to_end(&mut head)?;
+        if head.iter().take(2).any(|&byte| byte == 0) {
+            return Ok(Box::new(std::iter::once(Err(not_text()))));
+        }
         let is_sgf = !move_list::is_versioned(&head) && (named_sgf || sgf::holds_game(&head));
         let input = Cursor::new(head).chain(input);
         Ok(if is_sgf {
@@ -109,6 +153,10 @@ pub(super) fn read_as<'a>(input: impl Read + 'a, named_sgf: bool) -> Records<'a>
         })
     };
     open().unwrap_or_else(|error| Box::new(std::iter::once(Err(unreadable(&error)))))
+}
+
+pub(super) fn not_text() -> Error {
+    Error::new("this is not text, so it is neither SGF nor a move list; if it is UTF-16, save it as UTF-8")
 }
 
 pub(super) fn unreadable(error: &io::Error) -> Error {

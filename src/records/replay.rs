@@ -1,10 +1,13 @@
 //! A game whose every step is legal.
 
+use super::resumption::resumed;
 use super::{Entry, Notation, Record, Rulebook, move_list, read, sgf};
+use crate::board::Colour;
 use crate::checksum::checksum;
 use crate::engine::{Game, Node, Outcome, Position, Seat, Step};
 use crate::language::Source;
 use crate::{Error, Result};
+use std::path::Path;
 
 /// A game as it was played: its rules, its start, its steps, and properties such as the players' names.
 #[derive(Clone)]
@@ -38,7 +41,13 @@ impl Replay {
     /// The first game of a file, under the rules of `source` or else of the game that the record names.
     /// Any fault in it is an error.
     pub fn from_bytes(bytes: &[u8], source: Option<&Source>) -> Result<Replay> {
+        Replay::from_file(bytes, None, source)
+    }
+
+    /// The same, where the bytes may be those of a file.
+    pub(crate) fn from_file(bytes: &[u8], path: Option<&Path>, source: Option<&Source>) -> Result<Replay> {
         let record = read(bytes).next().unwrap_or_else(|| Err(Error::new("there is no game in it")))?;
+        let record = Record { file: path.map(Path::to_owned), ..record };
         let source = match (source, record.game()) {
             (Some(source), _) => source.clone(),
             (None, Some(game)) => Source::open(game)?,
@@ -53,6 +62,10 @@ impl Replay {
         self.properties.retain(|(known, _)| known != name);
         self.properties.push((name.into(), value.into()));
         self
+    }
+
+    pub(crate) fn property(&self, name: &str) -> Option<&str> {
+        self.properties.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
     /// The rules, with the record's settings.
@@ -100,42 +113,71 @@ impl Replay {
 
     /// The game as a move list, which names the game, its settings and its start.
     pub fn to_move_list(&self) -> String {
-        self.to_move_list_of(self.game.source().name())
+        move_list::write(&self.as_list(self.game.source().name()))
     }
 
-    /// The same, with another name for the game.
-    pub(super) fn to_move_list_of(&self, game: &str) -> String {
-        self.list(Notation::Moves, game, self.step_names().into_iter().map(|name| vec![name]))
+    /// What a move list holds of it, with this name for the game.
+    pub(super) fn as_list(&self, game: &str) -> Record {
+        self.record(Notation::Moves, game, self.step_names().into_iter().map(|name| vec![name]))
     }
 
     /// The game as SGF. It is an error unless the game is played as Go or Hex is.
     pub fn to_sgf(&self) -> Result<String> {
-        sgf::write(self)
+        sgf::write(self, self.game.source().name())
     }
 
     /// The game as a move list with the given words for each step.
     pub(crate) fn list(&self, notation: Notation, game: &str, words: impl IntoIterator<Item = Vec<String>>) -> String {
+        move_list::write(&self.record(notation, game, words))
+    }
+
+    fn record(&self, notation: Notation, game: &str, words: impl IntoIterator<Item = Vec<String>>) -> Record {
         let position = |position: &Position| Entry::Position(self.game.position_text(position));
         let mut entries = Vec::from_iter((self.start != self.game.start()).then(|| position(&self.start)));
         for (index, words) in words.into_iter().enumerate() {
             entries.extend(self.restart_at(index).map(position));
             entries.extend(words.into_iter().map(Entry::Step));
         }
-        let record = Record {
-            notation,
-            game: Some(game.into()),
-            settings: self.game.source().settings().to_vec(),
-            properties: self.properties.clone(),
-            entries,
-            faults: Vec::new(),
-        };
+        entries.extend(self.restart_at(self.steps.len()).map(position));
         let result = match self.end().node() {
             Node::Over(Outcome::Win(Seat::First)) => "1-0",
             Node::Over(Outcome::Win(Seat::Second)) => "0-1",
             Node::Over(Outcome::Draw) => "1/2-1/2",
             _ => "*",
         };
-        move_list::write(&record, result)
+        Record {
+            notation,
+            game: Some(game.into()),
+            settings: self.game.source().settings().to_vec(),
+            properties: self.properties.clone(),
+            entries,
+            ending: Some(result.into()),
+            ..Record::default()
+        }
+    }
+
+    /// How many steps it begins with that another does too.
+    pub(super) fn shared_steps(&self, other: &Replay) -> usize {
+        self.steps.iter().zip(&other.steps).take_while(|(ours, theirs)| ours == theirs).count()
+    }
+
+    /// Takes back all but so many steps.
+    pub(crate) fn truncate(&mut self, steps: usize) {
+        self.steps.truncate(steps);
+        self.restarts.retain(|(at, _)| *at <= steps);
+    }
+
+    /// Whether it is a game of Go that two passes have ended in this position.
+    pub(super) fn ends_in_passes(&self, end: &Position) -> bool {
+        let is_pass = |step: &Step| matches!(step, Step::Move(chosen) if chosen.lands().is_none() && !chosen.is_swap());
+        matches!(end.node(), Node::Over(_))
+            && self.steps.last_chunk::<2>().is_some_and(|last| last.iter().all(is_pass))
+            && sgf::Kind::of(&self.game) == Some(sgf::Kind::Go)
+    }
+
+    /// Lets play go on after two passes.
+    pub(super) fn resume(&mut self, end: &Position, mover: Colour) -> Result<Position> {
+        resumed(&self.game, end, mover).inspect(|position| self.restart(position.clone()))
     }
 
     /// Lets play go on from a position that is set up.

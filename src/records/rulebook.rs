@@ -1,9 +1,11 @@
 //! Checks records against a game's rules, under each record's own settings.
 
 use super::text::quote;
-use super::{Entry, Fault, Notation, Record, Replay, sgf};
-use crate::engine::{Game, Node, Position, Step};
-use crate::language::{Source, bundled};
+use super::{Entry, Fault, Notation, Record, Replay, identity, move_list, sgf};
+use crate::board::Colour;
+use crate::engine::Game;
+use crate::language::Source;
+use crate::limits::{HIGHEST_MOVE_CAP, MOVE_CAP};
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -15,16 +17,40 @@ const KEPT_GAMES: usize = 32;
 
 /// A game, compiled as needed for the board size and other settings of each record.
 ///
-/// A setting that the source already has is kept, whatever a record says.
+/// A komi that the source already has is kept, whatever a record says. A record that differs from it in another setting
+/// is refused.
 pub struct Rulebook {
     base: Game,
-    variants: Mutex<BTreeMap<Settings, Game>>,
+    variants: Memo<Settings, Game>,
+    /// The games that records name, where they can be found.
+    named: Memo<(String, Settings), Option<Game>>,
+}
+
+/// Results that are costly to make again.
+struct Memo<K, V>(Mutex<BTreeMap<K, Result<V>>>);
+
+impl<K: Ord, V: Clone> Memo<K, V> {
+    fn get(&self, key: K, make: impl FnOnce(&K) -> Result<V>) -> Result<V> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() == KEPT_GAMES && !known.contains_key(&key) {
+            known.pop_first();
+        }
+        known.entry(key).or_insert_with_key(make).clone()
+    }
+}
+
+fn compile(source: Source, settings: &[(String, String)]) -> Result<Game> {
+    Game::compile(&settings.iter().fold(source, |source, (name, value)| source.set(name, value)))
 }
 
 impl Rulebook {
     /// It is an error if the source does not compile as it stands.
     pub fn new(source: Source) -> Result<Rulebook> {
-        Ok(Rulebook { base: Game::compile(&source)?, variants: Mutex::default() })
+        Ok(Rulebook::of(Game::compile(&source)?))
+    }
+
+    pub(super) fn of(base: Game) -> Rulebook {
+        Rulebook { base, variants: Memo(Mutex::default()), named: Memo(Mutex::default()) }
     }
 
     /// The game with no record's settings.
@@ -39,7 +65,10 @@ impl Rulebook {
         let mut replay = self.begin(record, &mut faults)?;
         let played = match record.notation {
             Notation::Sgf => sgf::play(record, &mut replay),
-            Notation::Moves => play_list(record, &mut replay),
+            Notation::Moves => {
+                move_list::check_headings(record, &mut replay, &mut faults);
+                move_list::play(record, &mut replay)
+            }
             Notation::Ranks => {
                 return Err(Error::new("this holds ranks, not moves; `gamelab entropy --decode` reads it"));
             }
@@ -51,45 +80,64 @@ impl Rulebook {
 
     /// A game with the record's settings and properties, and no moves yet.
     pub(crate) fn begin(&self, record: &Record, faults: &mut Vec<Fault>) -> Result<Replay> {
+        let named = identity::named_by(record).map(|name| self.recognise(name, record)).transpose()?.flatten();
         let game =
             if record.notation == Notation::Sgf { self.for_sgf(record, faults)? } else { self.for_list(record)? };
-        let mut replay = Replay::empty(&game);
+        if let Some((theirs, ours)) =
+            named.map(|theirs| (first_board(&theirs), first_board(&game))).filter(|it| it.0 != it.1)
+        {
+            let (theirs, ours) = (quote(&theirs), quote(&ours));
+            return Err(Error::new(format!("the record's game starts from {theirs}, and this one from {ours}")));
+        }
+        let mut replay = Replay::empty(&game.with_move_cap(if is_long(record) { HIGHEST_MOVE_CAP } else { MOVE_CAP }));
         replay.properties = record.properties.clone();
         replay.properties.retain(|(name, _)| {
-            !["FF", "GM", "CA", "AP", "SET", "written_by", "size", "komi"].contains(&name.as_str())
+            !sgf::ROOT_NAMES.contains(&name.as_str()) && !["written_by", "size", "komi"].contains(&name.as_str())
         });
         Ok(replay)
+    }
+
+    /// Refuses a record that names another game. A saved move list leaves out the settings that were at their defaults, so
+    /// for one of those this gives the game as it was played.
+    fn recognise(&self, name: String, record: &Record) -> Result<Option<Game>> {
+        let is_complete = record.notation == Notation::Moves && record.is_saved();
+        let theirs = self.named.get((name, record.settings.clone()), |(name, settings)| {
+            Ok(identity::recognise(name, &self.base)?.and_then(|source| compile(source, settings).ok()))
+        })?;
+        Ok(theirs.filter(|_| is_complete))
     }
 
     fn has(&self, name: &str) -> bool {
         self.base.parameters().iter().any(|parameter| parameter.name == name)
     }
 
-    fn for_list(&self, record: &Record) -> Result<Game> {
-        let is_bundled = |game: &str| bundled().any(|(name, _)| name == game);
-        let ours = self.base.source().name();
-        if let Some(theirs) = record.game().filter(|&theirs| theirs != ours && is_bundled(theirs) && is_bundled(ours)) {
-            return Err(Error::new(format!("this is a record of {theirs}, not of {ours}")));
+    /// Refuses a setting of the record's that the user has set otherwise. The komi bears on no move, so it may differ.
+    fn check_agreement(&self, stated: &[(String, String)]) -> Result<()> {
+        for (name, ours) in self.base.source().settings().iter().filter(|(name, _)| name != "komi") {
+            let agrees = |theirs: &str| {
+                theirs.eq_ignore_ascii_case(ours) || theirs.parse().is_ok_and(|it: f64| ours.parse() == Ok(it))
+            };
+            if let Some((_, theirs)) = stated.iter().rfind(|(known, _)| known == name).filter(|it| !agrees(&it.1)) {
+                let theirs = quote(theirs);
+                return Err(Error::new(format!("the record's {name} is {theirs}, and the game's is set to {ours}")));
+            }
         }
+        Ok(())
+    }
+
+    fn for_list(&self, record: &Record) -> Result<Game> {
         let mut settings = record.settings.clone();
         for name in ["size", "komi"].into_iter().filter(|name| self.has(name)) {
             settings.extend(record.property(name).map(|value| (name.to_string(), value.to_string())));
         }
-        let game = self.variant(&settings)?;
-        let size =
-            game.parameters().iter().find(|parameter| parameter.name == "size").map(|size| size.value.to_string());
-        match (record.property("size"), size) {
-            (Some(theirs), Some(ours)) if theirs.parse::<f64>() != ours.parse() => {
-                Err(Error::new(format!("the record's size is {}, and the game's is set to {ours}", quote(theirs))))
-            }
-            _ => Ok(game),
-        }
+        self.check_agreement(&settings)?;
+        self.variant(&settings)
     }
 
     fn for_sgf(&self, record: &Record, faults: &mut Vec<Fault>) -> Result<Game> {
         let (size, mut settings) = sgf::settings(record, &self.base)?;
-        let noted = record.property("SET").unwrap_or("").split(' ').filter_map(|setting| setting.split_once('='));
-        settings.extend(noted.filter(|(name, _)| self.has(name)).map(|(name, value)| (name.into(), value.into())));
+        self.check_agreement(&record.settings)?;
+        settings.extend_from_slice(&record.settings);
         let game = match record.property("komi").filter(|_| self.has("komi")) {
             None => self.variant(&settings)?,
             Some(komi) => {
@@ -115,22 +163,27 @@ impl Rulebook {
         let source = self.base.source();
         let is_open = |(name, _): &&(String, String)| source.settings().iter().all(|(fixed, _)| fixed != name);
         let settings: BTreeMap<String, String> = settings.iter().filter(is_open).cloned().collect();
-        let settings: Settings = settings.into_iter().collect();
         if settings.is_empty() {
             return Ok(self.base.clone());
         }
-        let mut variants = self.variants.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(game) = variants.get(&settings) {
-            return Ok(game.clone());
-        }
-        let game =
-            Game::compile(&settings.iter().fold(source.clone(), |source, (name, value)| source.set(name, value)))?;
-        if variants.len() == KEPT_GAMES {
-            variants.pop_first();
-        }
-        variants.insert(settings, game.clone());
-        Ok(game)
+        self.variants.get(settings.into_iter().collect(), |settings| compile(source.clone(), settings))
     }
+}
+
+/// The board with which a game starts, as its position's text has it.
+fn first_board(game: &Game) -> String {
+    let (text, mover) = (game.position_text(&game.start()), game.colour_name(Colour::First));
+    text.split(' ').take_while(|word| ![mover, "both"].contains(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a record may reach the usual move cap, even if it leaves out a pass for each move.
+fn is_long(record: &Record) -> bool {
+    let moves = |entry: &Entry| match entry {
+        Entry::Step(word) => word.split([',', ';', '/']).count(),
+        Entry::Position(text) => text.split(' ').find_map(|it| it.strip_prefix("moves=")?.parse().ok()).unwrap_or(0),
+        _ => 1,
+    };
+    record.entries.iter().map(moves).fold(0, usize::saturating_add) >= MOVE_CAP as usize / 2
 }
 
 /// An error as one line.
@@ -144,52 +197,4 @@ pub(crate) fn cause_of(error: &Error) -> String {
         other => other.to_string(),
     };
     super::text::one_line(&text).chars().take(300).collect()
-}
-
-/// Adds a move list's steps to `replay`, up to the first fault.
-fn play_list(record: &Record, replay: &mut Replay) -> std::result::Result<(), Fault> {
-    let game = replay.game.clone();
-    let mut position = game.start();
-    let mut number = 1;
-    for entry in &record.entries {
-        match entry {
-            Entry::Position(text) => {
-                position = game.parse_position(text).map_err(|error| Fault::at(number, cause_of(&error)))?;
-                replay.restart(position.clone());
-            }
-            Entry::Step(word) => {
-                // Commas may part moves, where they are no part of a move's name.
-                let is_list =
-                    word.contains([',', ';']) && !game.is_simultaneous() && game.parse_step(&position, word).is_err();
-                for word in word.split(|letter| is_list && matches!(letter, ',' | ';')).filter(|word| !word.is_empty())
-                {
-                    play_word(word, &mut position, replay).map_err(|error| Fault::at(number, cause_of(&error)))?;
-                    number += usize::from(!word.starts_with('?'));
-                }
-            }
-            Entry::Move(..) | Entry::Stones(..) | Entry::Mover(_) => {}
-        }
-    }
-    Ok(())
-}
-
-fn play_word(word: &str, position: &mut Position, replay: &mut Replay) -> Result<()> {
-    let game = &replay.game;
-    let step = match game.parse_step(position, word) {
-        Ok(step) => step,
-        // Transcripts leave out a pass that is forced.
-        Err(error) => {
-            let Node::Choice(seat) = position.node() else { return Err(error) };
-            let [forced] = game.legal_moves(position, seat)?[..] else { return Err(error) };
-            if game.move_name(position, forced) != "pass" {
-                return Err(error);
-            }
-            game.play(position, forced);
-            replay.steps.push(Step::Move(forced));
-            game.parse_step(position, word)?
-        }
-    };
-    game.play_step(position, &step);
-    replay.steps.push(step);
-    Ok(())
 }

@@ -1,45 +1,26 @@
-//! Text in whatever encoding it comes.
+//! The text of other people's files.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;
-use std::io::{self, Cursor, Read};
+use std::io::Read;
 
-/// The same stream with UTF-16 turned into UTF-8, and without its byte-order mark. Other bytes pass untouched.
-pub(super) fn without_utf16<'a>(mut input: impl Read + 'a) -> io::Result<impl Read + 'a> {
-    let mut head = Vec::new();
-    input.by_ref().take(256).read_to_end(&mut head)?;
-    let zeros = |parity: usize| head.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let unmarked = match (zeros(0) * 4 > head.len(), zeros(1) * 4 > head.len()) {
-        (false, true) => Some(UTF_16LE),
-        (true, false) => Some(UTF_16BE),
-        _ => None,
-    };
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-    Ok(builder.build(Cursor::new(head).chain(input)))
+/// The stream without its byte-order mark, and as UTF-8 if that mark says UTF-16. Other bytes pass untouched.
+pub(super) fn unmarked<'a>(input: impl Read + 'a) -> impl Read + 'a {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-/// The likeliest encoding of bytes that are not UTF-8.
-pub(super) fn guess(bytes: &[u8]) -> &'static Encoding {
+/// The encoding of text that names none. `country` is the top-level domain of its source, if that is known.
+pub(super) fn encoding_of(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    detector.guess(country, Utf8Detection::Allow)
 }
 
-/// Bytes as UTF-8, or failing that in their likeliest encoding.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| guess(bytes).decode_without_bom_handling(bytes).0, Cow::Borrowed)
-}
-
-/// A whole file as text, be it UTF-8, UTF-16 or in a legacy encoding.
-pub(crate) fn decode_any(bytes: &[u8]) -> String {
-    let mut narrow = Vec::new();
-    match without_utf16(bytes).and_then(|mut input| input.read_to_end(&mut narrow)) {
-        Ok(_) => decode(&narrow).into_owned(),
-        Err(_) => decode(bytes).into_owned(),
-    }
+/// Text from an editor or a spreadsheet.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_of(bytes, None).decode(bytes).0
 }
 
 /// Text on one line, with single spaces and no control characters.

@@ -120,15 +120,12 @@ fn files_read_the_same_however_they_are_saved() {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n").replace(" = ", "\t=\t"));
     let wide = |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
     let folder = tempfile::tempdir().unwrap();
-    for bytes in [
-        marked.clone().into_bytes(),
-        wide(u16::to_le_bytes, &marked),
-        wide(u16::to_be_bytes, &marked),
-        wide(u16::to_le_bytes, text),
-    ] {
+    for bytes in [marked.clone().into_bytes(), wide(u16::to_le_bytes, &marked), wide(u16::to_be_bytes, &marked)] {
         fs::write(folder.path().join("échecs.toml"), bytes).unwrap();
         assert_eq!(run_in(folder.path(), &["show", "échecs.toml"]).stdout, run(&["show", "chess"]).stdout);
     }
+    fs::write(folder.path().join("unmarked.toml"), wide(u16::to_le_bytes, text)).unwrap();
+    assert!(run_in(folder.path(), &["show", "unmarked.toml"]).stderr.contains("line 1 is not UTF-8 text"));
 }
 
 #[test]

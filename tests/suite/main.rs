@@ -26,6 +26,8 @@ mod printable;
 mod real_records;
 mod records;
 mod report;
+mod resuming;
+mod round_trips;
 mod rules;
 mod search;
 mod serve;

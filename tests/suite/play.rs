@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// What a game prints when these lines are typed.
-fn play_in(folder: &Path, arguments: &str, input: &str) -> String {
+pub fn play_in(folder: &Path, arguments: &str, input: &str) -> String {
     let mut typed = tempfile::tempfile().unwrap();
     typed.write_all(input.as_bytes()).and_then(|()| typed.rewind()).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_gamelab"));

@@ -1,5 +1,6 @@
 //! SGF and move lists, in and out.
 
+use crate::entropy::Folder;
 use crate::support::game;
 use gamelab::records::{Replay, Rulebook, read};
 use gamelab::{Colour, Game, Node, Rng, Seat, Source, Step};
@@ -105,10 +106,11 @@ fn a_fault_is_named_and_what_came_before_is_kept() {
     assert_eq!(go("(;SZ[9];B[aa];B[bb];W[cc])"), ["a9 ! move 2: black moves out of turn"]);
     assert_eq!(go("(;SZ[9];B[aa];W[kk])"), ["a9 ! move 2: `kk` is not a point of the board"]);
     assert_eq!(go("(;SZ[9];B[aa];W[bb];B[c"), ["a9 b8 ! move 3: the record is cut off"]);
-    assert_eq!(go("(;SZ[9];B[];W[];B[aa])"), ["pass pass ! move 3: black moves after the game is over"]);
+    let over = summary(&rulebook("hex"), "(;GM[11]SZ[1];B[a1];W[a1])");
+    assert_eq!(over, ["a1 ! move 2: white moves after the game is over"]);
     assert_eq!(go("(;SZ[9];B[aa];Wbb])"), ["a9 ! move 2: stray text at `Wbb` is skipped"]);
     assert!(go("(;SZ[9];B[aa];W[aa])")[0].starts_with("a9 ! move 2: "));
-    assert_eq!(go("(;GM[11];B[a1])"), ["error: this is a record of Hex, which does not fit the board of Go"]);
+    assert_eq!(go("(;GM[11];B[a1])"), ["error: this is a record of Hex (GM[11]), not of Go"]);
     assert_eq!(go("(;SZ[9:7];B[aa])"), ["error: the record's board is 9x7, and the game's is 9x9"]);
     let fixed = Rulebook::new(Source::open("go").unwrap().set("size", "9")).unwrap();
     assert_eq!(summary(&fixed, "(;B[aa])"), ["error: the record's board is 19x19, and the game's is 9x9"]);
@@ -154,14 +156,143 @@ fn every_encoding_gives_the_same_moves_and_names() {
     }
     assert_eq!(go(collection), ["a9 b8"; 18]);
     for text in ["(;PB[井山]SZ[9];B[aa];W[bb])", "black: 井山\r\na9 b8\r\n"] {
-        for text in [text.to_string(), format!("\u{feff}{text}")] {
-            let wide = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
-            for bytes in [wide(u16::to_le_bytes), wide(u16::to_be_bytes), text.clone().into_bytes()] {
-                assert_eq!(go(&bytes), ["a9 b8"]);
-                assert_eq!(read(&*bytes).next().unwrap().unwrap().property("black"), Some("井山"));
-            }
+        let wide = |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+        let marked = format!("\u{feff}{text}");
+        for bytes in
+            [wide(u16::to_le_bytes, &marked), wide(u16::to_be_bytes, &marked), marked.clone().into(), text.into()]
+        {
+            assert_eq!(go(&bytes), ["a9 b8"]);
+            assert_eq!(read(&*bytes).next().unwrap().unwrap().property("black"), Some("井山"));
+        }
+        assert!(go(wide(u16::to_le_bytes, text))[0].ends_with("if it is UTF-16, save it as UTF-8"));
+    }
+}
+
+#[test]
+fn a_damaged_name_spoils_no_other_value() {
+    for name in [&b"\xe7\x99\xbd\xe5?\x8c]"[..], b"\xb0\xd7\xb7\xbd]", b"\xe7\x99?\n", b"ann\\]", b"[ann]]"] {
+        let bytes = ["(;SZ[9]PB[黑方]PW[".as_bytes(), name, "BR[P9段]WR[5级];B[aa])".as_bytes()].concat();
+        let record = read(&*bytes).next().unwrap().unwrap();
+        assert_eq!(["PB", "BR", "WR"].map(|name| record.property(name).unwrap()), ["黑方", "P9段", "5级"]);
+        assert_eq!(go(bytes), ["a9"]);
+    }
+    let fox = encoding_rs::GBK.encode("(;PB[a]BR[9段]WR[5级]AP[foxwq])").0;
+    assert_eq!(read(&*fox).next().unwrap().unwrap().property("WR"), Some("5级"));
+}
+
+#[test]
+fn ranks_are_grouped_however_they_are_written() {
+    let ranks = ["P9段", "职业九段", "9p", "９段", "业余9段", "十八级", "18级"];
+    let games: String = ranks.map(|rank| format!("(;SZ[3]BR[{rank}]WR[{rank}];B[bb])")).concat();
+    let report = Folder::with(&[("a.sgf", &games)]).json("entropy go a.sgf --group-by rank");
+    let rows = report["rows"].as_array().unwrap().iter().filter(|row| row["group"].is_string());
+    let groups: Vec<String> = rows.map(|row| format!("{} {}", row["group"].as_str().unwrap(), row["games"])).collect();
+    assert_eq!(groups, ["18k 2", "9d 2", "9p 3"]);
+}
+
+#[test]
+fn servers_have_their_own_komi_and_handicaps() {
+    for (root, komi) in [
+        ("KM[375]RU[Chinese]AP[GNU Go:3.8]AP[foxwq]", "7.5"),
+        ("KM[350]RU[Chinese]AP[foxwq]", "7"),
+        ("KM[650]RU[Japanese]AP[foxwq]", "6.5"),
+        ("KM[50]AP[foxwq]", "0.5"),
+        ("KM[325]", "6.5"),
+        ("KM[3.75]", "7.5"),
+        ("KM[50]", "50"),
+        ("KM[375]AP[gamelab:0.1.0]", "375"),
+    ] {
+        let replay = first("go", &format!("(;SZ[5]{root})"));
+        assert_eq!(replay.game().parameters().iter().find(|it| it.name == "komi").unwrap().value.to_string(), komi);
+    }
+    for stones in [";B[cc];B[gg]", ";AB[cc];AB[gg]"] {
+        let text = format!(r"(;SZ[9]\r\nHA[0]AP[foxwq]\r\n{stones};W[ee];B[dd])");
+        assert_eq!(go(&text), ["e5 d6"]);
+        assert_eq!(read(text.as_bytes()).next().unwrap().unwrap().property("handicap"), Some("2"));
+    }
+}
+
+#[test]
+fn the_rules_say_whether_suicide_is_legal() {
+    let game = |rules: &str| go(format!("(;SZ[3]RU[{rules}];B[aa];W[ca];B[];W[bb];B[];W[ab];B[ba])")).remove(0);
+    for rules in ["NZ", "GOE", "Tromp-Taylor", "koSIMPLEscoreAREAtaxNONEsui1"] {
+        assert_eq!(game(rules), "a3 c3 pass b2 pass a2 b3");
+    }
+    assert!(game("Japanese").contains("! move 7"));
+}
+
+#[test]
+fn play_goes_on_after_two_passes() {
+    for text in ["(;SZ[9];B[aa];W[];B[];W[bb];B[];W[];B[])", "a9 pass pass b8 pass pass pass"] {
+        let replay = first("go", text);
+        for text in [text.into(), replay.to_sgf().unwrap(), replay.to_move_list()] {
+            assert_eq!(go(&text), ["a9 pass pass b8 pass pass"]);
+            assert_eq!(stones(&first("go", &text), Colour::Second), "b8");
+        }
+        assert!(matches!(replay.end().node(), Node::Over(_)));
+    }
+    assert_eq!(go("(;SZ[9];B[];W[];W[aa])"), ["pass pass a9"]);
+    assert_eq!(stones(&first("go", "(;SZ[9];B[aa];W[];B[];AB[bb])"), Colour::First), "a9 b8");
+}
+
+#[test]
+fn a_record_of_another_game_is_refused() {
+    for (ours, root) in [
+        ("go", "GM[4]"),
+        ("go", "GM[2]"),
+        ("go", "GM[3]"),
+        ("gomoku", "GM[1]"),
+        ("gomoku", ""),
+        ("reversi", "GM[4]"),
+        ("pente", "GM[4]"),
+        ("hex", "KM[6.5]"),
+        ("y", "GM[11]"),
+        ("hex", "GM[11]GAME[misere.toml]"),
+    ] {
+        let found = summary(&rulebook(ours), format!("(;SZ[8]{root};B[aa])")).remove(0);
+        assert!(found.starts_with("error: this is a record of"), "{ours} {root}: {found}");
+    }
+    assert_eq!(summary(&rulebook("gomoku"), "(;GM[4]SZ[15];B[aa])"), ["a15"]);
+    assert!(go("(;SET[connect=4];B[aa])")[0].contains("go has no parameter `connect`"));
+
+    let folder = Folder::with(&[("small.toml", "extends = 'hex'\nparams.size = 3"), ("mine.toml", "extends = 'go'")]);
+    for (game, file) in [
+        ("small.toml", "small.moves"),
+        ("small.toml", "small.sgf"),
+        ("hex", "hex.moves"),
+        ("connect4 --set connect=3", "three.moves"),
+    ] {
+        folder.json(&format!("match {game} --players random --games 1 --max-moves 4 --save {file}"));
+        folder.json(&format!("entropy {game} {file}"));
+    }
+    for (command, cause) in [
+        ("hex small.moves", "a record of `small.toml`, not of hex"),
+        ("hex small.sgf", "a record of `small.toml`, not of hex"),
+        ("mine.toml hex.moves", "a record of hex, not of mine.toml"),
+        ("small.toml hex.moves", "the record's game starts from"),
+        ("hex hex.moves --set size=13", "the record's game starts from"),
+        ("connect4 three.moves --set connect=4", "the record's connect is `3`, and the game's is set to 4"),
+    ] {
+        let error = folder.error(&format!("entropy {command}"));
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn no_line_is_skipped_in_silence() {
+    for line in ["Game 2: d4 f6", "Round 3: d4", "moves: 1. d4, f6", "black: d4 f6 1-0", "Ann v Bo: d4"] {
+        for text in [format!("e5\n\n{line}\nb1 b2"), format!("e5\n\n{line}")] {
+            assert!(go(&text)[1].contains("! line 3 is a heading, so"), "{text}");
         }
     }
+    assert!(go("gamelab moves 1\nGame 1: d4 f6 *\nb1 *")[0].contains("! line 2 is a heading"));
+    assert_eq!(go("black: A1\nround: 3\nopening: \"e5 c3\"\ne5 c3 # not (;B[aa])"), ["e5 c3"]);
+    assert_eq!(go("set: size 5\ne5\ngame: go\nc3")[1], "c3");
+    for after in ["e5 c3\n", "gamelab moves 1\ne5 *\n", "B[bb]"] {
+        assert!(go(format!("(;SZ[9];B[aa])\n{after}"))[1].starts_with("error: "), "{after}");
+    }
+    assert_eq!(go("(;SZ[9];B[aa]Wbb];W[cc])"), ["a9 c7 ! move 2: stray text at `Wbb` is skipped"]);
+    assert_eq!(go("(;SZ[9]PL[x];B[aa])"), ["a9 ! move 1: `PL` names no colour: `x`"]);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! `gamelab gtp`.
 
+mod clock;
+mod handicap;
 mod server;
+mod table;
 
 use super::Console;
 use super::records::Settings;

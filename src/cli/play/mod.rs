@@ -6,10 +6,10 @@ mod sitting;
 use super::Console;
 use super::common::Setup;
 use crate::players::{check_self_contained, level, player, split_players};
-use crate::records::{self, HUMAN, Record, Replay, Saver};
+use crate::records::{self, HUMAN, Record, Replay, Saver, Scoresheet};
 use crate::report::Format;
 use crate::{Error, Game, Result, Seat, files, limits};
-use sitting::{Seated, Sitting};
+use sitting::{Seated, Sitting, player_name};
 use std::path::{Path, PathBuf};
 
 /// Play a game in the terminal, or watch one
@@ -70,7 +70,7 @@ impl Options {
             (None, Some(None)) => return Err(ask("the record does not say which game file has its rules".into())),
             (None, None) => None,
         };
-        Replay::from_bytes(&bytes, source.as_ref()).map_err(|error| error.at(path.display()))
+        Replay::from_file(&bytes, Some(path), source.as_ref()).map_err(|error| error.at(path.display()))
     }
 
     fn seats(&self, replay: &Replay, console: &Console) -> Result<[Seated; 2]> {
@@ -85,11 +85,26 @@ impl Options {
         Ok([seat(replay.game(), specs[0])?, seat(replay.game(), specs[1])?])
     }
 
+    /// The game with its players' names by seat. A person's name stays, unless `--players` gives the seat to the computer.
+    fn named(&self, mut replay: Replay, seats: &[Seated; 2]) -> Replay {
+        for (seat, key) in Seat::BOTH.into_iter().zip(["first", "second"]) {
+            let seated = &seats[seat.index()];
+            let is_person = |name: &&str| spec_in(name, replay.game()).is_none() && !name.contains([':', '=']);
+            let person =
+                saved_name(&replay, seat).filter(is_person).filter(|_| seated.is_none() || self.players.is_none());
+            let (is_named, name) = (person.is_some(), person.map_or_else(|| player_name(seated), str::to_owned));
+            replay = replay.with(key, &name);
+            if is_named && seated.is_none() {
+                replay = replay.with("played_by", HUMAN);
+            }
+        }
+        replay.properties.retain(|(name, _)| !["black", "white", "result"].contains(&name.as_str()));
+        replay
+    }
+
     /// The file that is written after every move, if there is one.
     fn keep(&self, replay: &Replay, console: &Console) -> Result<Option<&Path>> {
-        // A sitting cannot save stones that were set up in the course of a game.
-        let is_plain = (1..=replay.steps().len()).all(|steps| replay.restart_at(steps).is_none());
-        let own = self.resume.as_deref().filter(|path| is_plain && records::holds_one_saved_game(path));
+        let own = self.resume.as_deref().filter(|path| records::may_be_continued(path));
         let Some(path) = &self.save else {
             let own = own.filter(|path| files::check_writable(path).is_ok());
             if let Some(path) = self.resume.as_ref().filter(|_| own.is_none()) {
@@ -105,14 +120,22 @@ impl Options {
     }
 }
 
+fn saved_name(replay: &Replay, seat: Seat) -> Option<&str> {
+    let colour = ["black", "white"][replay.end().colour(seat).index()];
+    [["first", "second"][seat.index()], colour].into_iter().find_map(|key| replay.property(key))
+}
+
+/// The player that a record's name stands for. A file may hold people's names, and must not be able to start a program.
+fn spec_in<'a>(name: &'a str, game: &Game) -> Option<&'a str> {
+    let spec = name.split(" #").next().unwrap_or(name).trim();
+    (spec == HUMAN || check_self_contained(game, spec).is_ok()).then_some(spec)
+}
+
 /// Whom a record has in a seat, or else a person first and the computer second.
 fn saved_player<'a>(replay: &'a Replay, seat: Seat, console: &Console) -> &'a str {
     let (key, usual) = [("first", HUMAN), ("second", "medium")][seat.index()];
-    let colour = ["black", "white"][replay.end().colour(seat).index()];
-    let saved = [key, colour].into_iter().find_map(|key| replay.properties.iter().find(|(name, _)| name == key));
-    let Some((_, spec)) = saved else { return usual };
-    // A file may hold people's names here, and must not be able to start a program.
-    if spec == HUMAN || check_self_contained(replay.game(), spec).is_ok() {
+    let Some(spec) = saved_name(replay, seat) else { return usual };
+    if let Some(spec) = spec_in(spec, replay.game()) {
         return spec;
     }
     let spec = records::quote(spec);
@@ -138,8 +161,11 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         None => options.begin(options.game.as_deref().unwrap_or_default())?,
     };
     console.uses(replay.game())?;
-    let mut sitting = Sitting::new(&replay, options.seats(&replay, console)?, options.setup.max_moves, console)?;
+    let seats = options.seats(&replay, console)?;
     let keep = options.keep(&replay, console)?;
+    let scoresheet = Scoresheet::new(&replay, options.resume.as_deref());
+    let replay = options.named(replay, &seats);
+    let mut sitting = Sitting::new(replay, scoresheet, seats, options.setup.max_moves, console);
     if let Some(path) = &options.save {
         sitting.save(path)?;
     }

@@ -3,16 +3,24 @@
 use super::prompt::{Answer, Prompt};
 use crate::cli::Console;
 use crate::players::Player;
-use crate::records::{HUMAN, Replay, saved_text};
+use crate::records::{HUMAN, Replay, Scoresheet};
 use crate::report::commentary;
-use crate::{Game, Move, Node, Position, Result, Rng, Seat, Step, files};
+use crate::{Game, Move, Node, Position, Result, Rng, Seat, Step, limits};
+use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// A game that is only watched is saved no more often than this, and at its end.
+const SAVING_INTERVAL: Duration = Duration::from_millis(400);
 
 /// A computer player, or none for a person.
 pub(super) type Seated = Option<Arc<dyn Player>>;
+
+pub(super) fn player_name(seated: &Seated) -> String {
+    seated.as_ref().map_or(HUMAN.to_owned(), |player| player.name())
+}
 
 pub(super) struct Sitting<'a> {
     pub game: Game,
@@ -20,18 +28,27 @@ pub(super) struct Sitting<'a> {
     /// Each step, with the position before it.
     history: Vec<(Position, Step)>,
     seats: [Seated; 2],
-    /// What a resumed record says besides its players and its result.
-    properties: Vec<(String, String)>,
+    replay: Replay,
+    scoresheet: RefCell<Scoresheet>,
     pub console: &'a Console,
 }
 
 impl<'a> Sitting<'a> {
-    pub fn new(replay: &Replay, seats: [Seated; 2], cap: Option<u32>, console: &'a Console) -> Result<Sitting<'a>> {
-        let game = replay.game().with_move_cap(cap.unwrap_or(replay.game().move_cap()));
+    /// A game that is resumed past the usual cap gets as many moves again.
+    pub fn new(
+        mut replay: Replay,
+        scoresheet: Scoresheet,
+        seats: [Seated; 2],
+        cap: Option<u32>,
+        console: &'a Console,
+    ) -> Sitting<'a> {
+        let (position, usual) = (replay.end(), limits::MOVE_CAP);
+        let made = position.moves_made();
+        let cap = cap.unwrap_or(if made < usual { usual } else { made + usual });
+        let is_over = matches!(position.node(), Node::Over(_));
+        replay.game = replay.game.with_move_cap(cap.max(made + u32::from(!is_over)));
         let history = replay.positions().filter_map(|(before, step)| Some((before, step?.clone()))).collect();
-        let mut properties = replay.properties.clone();
-        properties.retain(|(name, _)| !["black", "white", "result"].contains(&name.as_str()));
-        Ok(Sitting { game, position: replay.end(), history, seats, properties, console })
+        Sitting { game: replay.game.clone(), position, history, seats, replay, scoresheet: scoresheet.into(), console }
     }
 
     /// Prints words that may come from a game file, which must not steer the terminal.
@@ -50,17 +67,8 @@ impl<'a> Sitting<'a> {
         }
     }
 
-    fn player_name(&self, seat: Seat) -> String {
-        self.seats[seat.index()].as_ref().map_or(HUMAN.to_owned(), |player| player.name())
-    }
-
     pub fn save(&self, path: &Path) -> Result<()> {
-        let start = self.history.first().map_or(&self.position, |(before, _)| before);
-        let mut replay = Replay::new(&self.game, start, self.history.iter().map(|(_, step)| step.clone()).collect())?;
-        replay.properties.clone_from(&self.properties);
-        let replay =
-            replay.with("first", &self.player_name(Seat::First)).with("second", &self.player_name(Seat::Second));
-        files::write_atomic(path, saved_text(&replay, path)?)
+        self.scoresheet.borrow_mut().save(&self.replay, path)
     }
 
     /// The random numbers for this step. Taking a move back, or resuming, does not change the dice.
@@ -83,6 +91,7 @@ impl<'a> Sitting<'a> {
             self.history[last..].iter().map(|(before, step)| self.game.step_name(before, step)).collect();
         self.position = self.history[last].0.clone();
         self.history.truncate(last);
+        self.replay.truncate(last);
         self.say(&format!("Took back {}.", names.join(" ")));
         self.show_board();
     }
@@ -115,6 +124,7 @@ impl<'a> Sitting<'a> {
         let before = self.position.clone();
         self.game.apply(&mut self.position, &step)?;
         self.say(&commentary::step(&self.game, &before, &step));
+        self.replay.steps.push(step.clone());
         self.history.push((before, step));
         if self.position.node() != Node::Chance {
             self.show_board();
@@ -127,8 +137,13 @@ impl<'a> Sitting<'a> {
         let watching = self.seats.iter().all(Option::is_some);
         let usual_delay = if io::stdout().is_terminal() { 0.5 } else { 0.0 };
         let delay = Duration::from_secs_f64(if watching { delay.unwrap_or(usual_delay) } else { 0.0 });
-        let seats = Seat::BOTH
-            .map(|seat| format!("{}: {}", commentary::name(&self.game, &self.position, seat), self.player_name(seat)));
+        let seats = Seat::BOTH.map(|seat| {
+            format!(
+                "{}: {}",
+                commentary::name(&self.game, &self.position, seat),
+                player_name(&self.seats[seat.index()])
+            )
+        });
         self.say([self.game.name(), self.game.about(), &seats.join(", ")].join("\n").replace("\n\n", "\n").trim());
         if !watching {
             self.say("Type a move, or: moves, hint, undo, board, save FILE, help, quit.");
@@ -136,7 +151,7 @@ impl<'a> Sitting<'a> {
         if self.position.node() != Node::Chance {
             self.show_board();
         }
-        let mut prompt = Prompt::new(keep);
+        let (mut prompt, mut saved_at) = (Prompt::new(keep), Instant::now());
         loop {
             let answer = match self.position.node() {
                 Node::Over(_) => {
@@ -150,12 +165,17 @@ impl<'a> Sitting<'a> {
                 Answer::Undo => self.undo(),
                 Answer::Quit => return Ok(()),
             }
+            let is_due =
+                !watching || matches!(self.position.node(), Node::Over(_)) || saved_at.elapsed() >= SAVING_INTERVAL;
             // A full disk must not end a game that can still be saved elsewhere.
-            if let Some(Err(error)) = keep.map(|path| self.save(path)) {
+            if let Some(Err(error)) = keep.filter(|_| is_due).map(|path| self.save(path)) {
                 if watching {
                     return Err(error);
                 }
                 self.console.warn(&error.to_string());
+            }
+            if is_due {
+                saved_at = Instant::now();
             }
             // With nobody to see it, a watched game is played on only for its file.
             match self.console.is_cut_off() {

@@ -1,6 +1,6 @@
 //! People's ranked guesses, from CSV as spreadsheets save it.
 
-use crate::records::{decode_any, quote};
+use crate::records::{decode, quote};
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 
@@ -94,7 +94,7 @@ impl Answers {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Error::new("this is a spreadsheet's own format").help("save it as CSV"));
         }
-        let text = decode_any(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         let table = [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
             let mut rows = rows(&text, separator);
             let (titles, columns) =

@@ -5,8 +5,10 @@
 mod process;
 mod reply;
 mod session;
+mod vertex;
 
 pub(crate) use reply::Reply;
+pub(crate) use vertex::{cell_of, column_letters, is_swap, move_of, move_word, vertex};
 
 use super::Player;
 use crate::engine::{Game, Move, Policy, Position, Rng, Seat};
@@ -95,7 +97,7 @@ impl Player for Engine {
     fn choose(&self, game: &Game, position: &Position, seat: Seat, rng: &mut Rng) -> Result<Vec<Move>> {
         let chosen = self.with_session(seat.index(), |session| {
             session.reach(game, position, rng)?;
-            session.choose(game, position)
+            session.choose(game, position, rng)
         })?;
         match chosen.or_else(|| game.parse_move(position, seat, "pass").ok()) {
             Some(chosen) => Ok(vec![chosen]),

@@ -1,10 +1,11 @@
 //! One running engine, and what is on its board.
 
-use super::Reply;
 use super::process::Process;
 use super::reply::excerpt;
-use crate::board::Colour;
+use super::{Reply, cell_of, is_swap, move_of, move_word, vertex};
+use crate::board::{Cell, Colour};
 use crate::engine::{Game, Move, Node, Position, Rng, Seat};
+use crate::language::Contents;
 use crate::{Error, Result};
 use std::collections::BTreeSet;
 
@@ -69,7 +70,7 @@ impl Session {
                 // An engine may refuse this and still be right: the board and the colour to move stay as they are.
                 self.process.ask(&format!("play {colour} swap-sides"))?;
             } else {
-                self.tell(&format!("play {colour} {}", game.move_name(&shown.position, played)))?;
+                self.tell(&format!("play {colour} {}", move_word(game, &shown.position, played)))?;
             }
             game.play(&mut shown.position, played);
             shown.moves.push(played);
@@ -118,16 +119,30 @@ impl Session {
             self.tell(&format!("set_random_seed {}", 1 + rng.below(1 << 30)))?;
         }
         for colour in Colour::BOTH {
-            for cell in game.pieces(start, colour).iter() {
-                self.tell(&format!("play {} {}", word(colour), game.board().name(cell)))?;
+            for cell in (&game.pieces(start, colour) - &game.pieces(&game.start(), colour)).iter() {
+                self.tell(&format!("play {} {}", word(colour), vertex(game.board(), cell)))?;
             }
         }
         Ok(Shown { game: game.clone(), start: start.clone(), moves: Vec::new(), position: start.clone() })
     }
 
     /// The engine's move in `position`, which it has been shown; `None` if it resigns.
-    pub fn choose(&mut self, game: &Game, position: &Position) -> Result<Option<Move>> {
-        let answer = self.tell(&format!("genmove {}", word(mover(position)?.1)))?;
+    pub fn choose(&mut self, game: &Game, position: &Position, rng: &mut Rng) -> Result<Option<Move>> {
+        let (seat, colour) = mover(position)?;
+        let command = format!("genmove {}", word(colour));
+        let mut answer = self.tell(&command)?;
+        // Stones that are set up do not show that the swap is past, or that a ko has just been taken.
+        if move_of(game, position, seat, &answer).is_none() {
+            if is_swap(&answer) {
+                // Its swap changes no stone, since the same colour moves next.
+                answer = self.tell(&command)?;
+            } else if let Some((before, capture)) = ko_taken(game, position, colour, &answer) {
+                self.shown = None;
+                self.show(game, &before, &[capture], rng)?;
+                answer = self.tell(&command)?;
+            }
+            self.shown = None;
+        }
         let chosen = legal(game, position, &answer)?;
         // Engines differ on what a swap does to their board, so it is set up afresh after one.
         match (chosen.filter(|chosen| !chosen.is_swap()), &mut self.shown) {
@@ -160,7 +175,7 @@ impl Session {
             match legal(game, &position, name) {
                 Ok(liked) => moves.extend(liked),
                 // Its rules on ko, suicide and swapping may differ from the game's. Such a move is no candidate.
-                Err(_) if game.board().cell(name).is_some_and(is_empty) || name.to_lowercase().starts_with("swap") => {}
+                Err(_) if cell_of(game.board(), name).is_some_and(is_empty) || is_swap(name) => {}
                 Err(error) => return Err(error),
             }
         }
@@ -172,14 +187,29 @@ fn is_same(one: &Game, other: &Game) -> bool {
     std::ptr::eq(one.board(), other.board())
 }
 
+/// If `colour` has just lost a single stone on this vertex: the position before that, and the move that took it.
+fn ko_taken(game: &Game, position: &Position, colour: Colour, vertex: &str) -> Option<(Position, Move)> {
+    let lost = cell_of(game.board(), vertex)?;
+    let stone = Contents { colours: Colour::BOTH.map(|owner| owner == colour), ..Contents::default() };
+    let stones = |position: &Position| Colour::BOTH.map(|colour| game.pieces(position, colour));
+    let taken_from = |cell: Cell| {
+        let before = game.edit(position, &[(lost, stone), (cell, Contents::default())], Some(colour.other()));
+        let capture = game.parse_move(&before, mover(&before).ok()?.0, game.board().name(cell)).ok()?;
+        let mut after = before.clone();
+        game.play(&mut after, capture);
+        (stones(&after) == stones(position)).then_some((before, capture))
+    };
+    let (board, own) = (game.board(), game.pieces(position, colour));
+    let is_surrounded = |&cell: &Cell| board.neighbours(cell).all(|beside| beside == lost || own.contains(beside));
+    board.neighbours(lost).filter(is_surrounded).find_map(taken_from)
+}
+
 /// The move of a name; `None` for a resignation.
 fn legal(game: &Game, position: &Position, name: &str) -> Result<Option<Move>> {
-    let lower = name.to_lowercase();
-    let ours = match lower.as_str() {
-        "resign" => return Ok(None),
-        "swap-pieces" | "swap-sides" => "swap",
-        other => other,
-    };
-    let chosen = game.parse_move(position, mover(position)?.0, ours);
-    chosen.map(Some).map_err(|_| Error::new(format!("gave `{}`, which is not a legal move", excerpt(name))))
+    match move_of(game, position, mover(position)?.0, name) {
+        None if !name.eq_ignore_ascii_case("resign") => {
+            Err(Error::new(format!("gave `{}`, which is not a legal move", excerpt(name))))
+        }
+        chosen => Ok(chosen),
+    }
 }

@@ -1,6 +1,6 @@
 //! What an SGF record's properties, stones and moves mean in a game.
 
-use super::{GO, HEX, LETTERS};
+use super::{Kind, LETTERS, dialect};
 use crate::board::{Board, Cell, Colour, Tiling};
 use crate::engine::{Game, Node, Position, Step};
 use crate::language::Contents;
@@ -10,10 +10,7 @@ use crate::records::{Entry, Fault, Record, Replay};
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 
-/// Othello and Gomoku, which write their moves as Go does.
-const LIKE_GO: [&str; 2] = ["2", "4"];
-
-fn is_swap(text: &str) -> bool {
+pub(super) fn is_swap(text: &str) -> bool {
     ["swap", "swap-pieces", "swap-sides"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
@@ -23,22 +20,11 @@ fn gives_up(text: &str) -> bool {
 
 /// The record's columns and rows, and the settings that it needs of a game like `base`.
 pub(in crate::records) fn settings(record: &Record, base: &Game) -> Result<((usize, usize), Settings)> {
-    let number = record.property("GM");
-    let usual_size = match (base.board().tiling(), number) {
-        (Tiling::Squares, None | Some(GO)) => 19,
-        (Tiling::Squares, Some(number)) if LIKE_GO.contains(&number) => base.board().size().0,
-        (Tiling::Hexagons, None | Some(HEX)) => 11,
-        _ => {
-            let of = match number {
-                None | Some(GO) => "Go".into(),
-                Some(HEX) => "Hex".into(),
-                Some(number) => format!("SGF's game {}", quote(number)),
-            };
-            return Err(Error::new(format!(
-                "this is a record of {of}, which does not fit the board of {}",
-                base.name()
-            )));
-        }
+    let kind = Kind::shared(record, base)?;
+    let usual_size = match kind {
+        Kind::Go => 19,
+        Kind::Hex => 11,
+        Kind::Othello | Kind::Gomoku => base.board().size().0,
     };
     let (columns, rows) = match record.property("size") {
         None => (usual_size, usual_size),
@@ -52,6 +38,9 @@ pub(in crate::records) fn settings(record: &Record, base: &Game) -> Result<((usi
         vec![("columns", columns.to_string()), ("rows", rows.to_string()), ("size", columns.to_string())];
     if record.entries.iter().any(|entry| matches!(entry, Entry::Move(_, text) if is_swap(text))) {
         settings.push(("swap", "true".into()));
+    }
+    if kind == Kind::Go {
+        settings.extend(dialect::rules(record));
     }
     settings.retain(|(name, _)| base.parameters().iter().any(|parameter| parameter.name == *name));
     Ok(((columns, rows), settings.into_iter().map(|(name, value)| (name.into(), value)).collect()))
@@ -72,7 +61,7 @@ pub(in crate::records) fn play(record: &Record, replay: &mut Replay) -> std::res
     table.colours_exchanged = game.board().tiling() == Tiling::Hexagons
         && record.property("GM").is_none()
         && moves.first().is_some_and(opens_in_letters);
-    let handicap = handicap_moves(record, &moves);
+    let handicap = dialect::handicap_moves(record);
     let mut number = 0;
     for entry in &record.entries {
         let outcome = match entry {
@@ -85,30 +74,29 @@ pub(in crate::records) fn play(record: &Record, replay: &mut Replay) -> std::res
             Entry::Move(_, text) if gives_up(text) => match moves[number + 1..].iter().any(|(_, text)| !gives_up(text))
             {
                 true => Err("a player resigns, and the moves after that are not used".into()),
-                false => return Ok(()),
+                false => break,
             },
+            // Passes may follow the end, as white's does under the American rules.
+            Entry::Move(..)
+                if replay.ends_in_passes(&table.position)
+                    && moves[number..].iter().all(|(_, text)| table.is_pass(text) || gives_up(text)) =>
+            {
+                Ok(())
+            }
             Entry::Move(colour, text) => table.play(*colour, text, replay).map(|()| {
                 // Where the first player moves again after a swap, the stone was mirrored and the seats were kept.
                 if is_swap(text) && moves.get(number + 1).is_some_and(|(next, _)| next != colour) {
                     (table.mirrored, table.colours_exchanged) = (true, !table.colours_exchanged);
                 }
             }),
-            Entry::Step(_) | Entry::Position(_) => Ok(()),
+            Entry::Position(text) => table.complete(text, replay),
+            Entry::Step(_) => Ok(()),
         };
         outcome.map_err(|cause| Fault::at(number + 1, cause))?;
         number += usize::from(matches!(entry, Entry::Move(..)));
     }
-    if replay.steps.is_empty() {
-        table.settle(table.mover, replay);
-    }
+    table.settle(table.mover, replay);
     Ok(())
-}
-
-/// How many of the first moves are handicap stones: some servers write those as a run of black moves.
-fn handicap_moves(record: &Record, moves: &[(Colour, &str)]) -> usize {
-    let handicap = record.property("handicap").and_then(|text| text.parse().ok()).unwrap_or(0);
-    let run = moves.iter().take_while(|(colour, _)| *colour == Colour::First).count();
-    if handicap >= 2 && run >= handicap { handicap } else { 0 }
 }
 
 /// The board on which a record is played out.
@@ -182,11 +170,32 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Takes the whole of a position whose stones are set up.
+    fn complete(&mut self, text: &str, replay: &mut Replay) -> std::result::Result<(), String> {
+        self.settle(self.mover, replay);
+        let position = self.game.parse_position(text).map_err(|error| cause_of(&error))?;
+        let stones = |position| Colour::BOTH.map(|colour| self.game.pieces(position, colour));
+        if stones(&position) != stones(&self.position) {
+            return Err("`POSITION` has other stones than those that are set up".into());
+        }
+        replay.restart(position.clone());
+        self.position = position;
+        Ok(())
+    }
+
+    fn is_pass(&self, text: &str) -> bool {
+        let (columns, rows) = self.game.board().size();
+        text.is_empty() || text.eq_ignore_ascii_case("pass") || (text == "tt" && columns <= 19 && rows <= 19)
+    }
+
     fn play(&mut self, written: Colour, text: &str, replay: &mut Replay) -> std::result::Result<(), String> {
         let colour = self.colour(written);
         // Either colour may begin, and either may move after stones are set up.
         if self.mover.take() == Some(colour) || !self.stones.is_empty() || replay.steps.is_empty() {
             self.settle(Some(colour), replay);
+        }
+        if replay.ends_in_passes(&self.position) {
+            self.position = replay.resume(&self.position, colour).map_err(|error| cause_of(&error))?;
         }
         let name = self.game.colour_name(colour);
         match self.to_move() {
@@ -196,11 +205,8 @@ impl<'a> Table<'a> {
             Some(mover) if mover != colour => return Err(format!("{name} moves out of turn")),
             _ => {}
         }
-        let (columns, rows) = self.game.board().size();
-        let passes =
-            text.is_empty() || text.eq_ignore_ascii_case("pass") || (text == "tt" && columns <= 19 && rows <= 19);
         let word = match text {
-            _ if passes => "pass",
+            _ if self.is_pass(text) => "pass",
             _ if is_swap(text) => "swap",
             _ => self.game.board().name(self.cell(text)?),
         };
