@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from . import _native
+from ._callables import PlayerFunction, Players, Predictor, PredictorFunction, entrants, seats
 from ._errors import GamelabError
 from ._executors import Dispatcher, Executor
-from ._callables import PlayerFunction, PredictorFunction, Players, Predictor, entrants, seats
 from ._native import Game, Position
 from ._results import Comparison, Entropy, Evaluation, Invention, Match, Solution
 
