@@ -97,17 +97,23 @@ impl Grid {
         (0..self.rows as i64).flat_map(|row| (0..self.columns as i64).map(move |column| (column, row)))
     }
 
+    /// A column and a row, brought round the joined sides.
+    pub(super) fn wrapped(&self, column: i64, row: i64) -> (i64, i64) {
+        match self.outline {
+            Outline::Cylinder => (column.rem_euclid(self.columns as i64), row),
+            Outline::Torus => (column.rem_euclid(self.columns as i64), row.rem_euclid(self.rows as i64)),
+            _ => (column, row),
+        }
+    }
+
     pub(super) fn way(&self, right: i64, down: i64) -> Way {
-        let (columns, rows) = (self.columns as i64, self.rows as i64);
         let step = |(column, row): (i64, i64)| {
-            let to = match self.outline {
-                Outline::Cylinder => self.slot((column + right).rem_euclid(columns), row + down),
-                Outline::Torus => self.slot((column + right).rem_euclid(columns), (row + down).rem_euclid(rows)),
-                _ => self.slot(column + right, row + down),
-            };
-            self.slot(column, row).zip(to).filter(|(from, to)| from != to)
+            let to = self.wrapped(column + right, row + down);
+            self.slot(column, row).zip(self.slot(to.0, to.1)).filter(|(from, to)| from != to)
         };
-        Way::new(self.columns * self.rows, self.places().filter_map(step))
+        let mut way = Way::new(self.columns * self.rows, self.places().filter_map(step));
+        way.offset = Some((right, down));
+        way
     }
 
     /// The cells whose column and row pass a test.
@@ -168,7 +174,7 @@ impl Grid {
         for &(name, steps) in compass {
             let mut ways: Vec<Way> = Vec::new();
             for way in steps.iter().map(|&(right, down)| self.way(right, down)) {
-                if !ways.contains(&way) {
+                if !ways.iter().any(|known| known.is(&way)) {
                     ways.push(way);
                 }
             }

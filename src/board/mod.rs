@@ -3,12 +3,14 @@
 mod cell;
 mod graph;
 mod grid;
+mod lines;
 mod pits;
 mod way;
 
 pub use cell::{Cell, CellSet};
 pub(crate) use cell::{bits_of, cells_of};
 pub(crate) use grid::{Grid, Labels, Outline};
+pub(crate) use lines::gcd;
 pub(crate) use way::Way;
 
 use std::collections::BTreeMap;
@@ -69,6 +71,7 @@ pub struct Board {
     cells: CellSet,
     sites: Vec<Site>,
     by_name: BTreeMap<String, Cell>,
+    longest_name: usize,
     grid: Option<Grid>,
     regions: BTreeMap<&'static str, CellSet>,
     directions: BTreeMap<&'static str, Vec<Way>>,
@@ -76,9 +79,11 @@ pub struct Board {
 
 impl Board {
     fn new(tiling: Tiling, cells: CellSet, sites: Vec<Site>) -> Board {
-        let by_name = cells.iter().map(|cell| (sites[cell.index()].name.to_lowercase(), cell)).collect();
+        let by_name: BTreeMap<_, _> =
+            cells.iter().map(|cell| (sites[cell.index()].name.to_lowercase(), cell)).collect();
         let regions = BTreeMap::from([("all", cells.clone()), ("none", CellSet::default())]);
-        Board { tiling, cells, sites, by_name, grid: None, regions, directions: BTreeMap::new() }
+        let longest_name = by_name.keys().map(|name| name.chars().count()).max().unwrap_or(0);
+        Board { tiling, cells, sites, by_name, longest_name, grid: None, regions, directions: BTreeMap::new() }
     }
 
     /// What the cells look like.
@@ -169,9 +174,9 @@ impl Board {
         &self.directions
     }
 
-    /// The way that goes so many columns to the right and rows down, on a grid.
-    pub(crate) fn step(&self, columns: i64, rows: i64) -> Option<Way> {
-        Some(self.grid?.way(columns, rows).within(&self.cells))
+    /// No cell's name has more letters than this, in upper or lower case.
+    pub(crate) fn longest_name(&self) -> usize {
+        self.longest_name
     }
 
     /// Takes cells out of the board.

@@ -17,7 +17,7 @@ pub(super) struct Setup {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub position: Option<String>,
     /// Start after these moves, such as "d3 c3"; a joint turn is a1,b2/c3,d4 and a chance outcome ?3
-    #[arg(long, value_name = "MOVES")]
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     pub moves: Option<String>,
     /// Cut a game off as unfinished after so many moves [default: 10000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::HIGHEST_MOVE_CAP)))]

@@ -13,7 +13,7 @@ pub(super) struct Options {
     #[command(flatten)]
     game: GameOptions,
     /// The move; in a simultaneous game it is tried for each player
-    #[arg(value_name = "MOVE", help_heading = None::<&str>)]
+    #[arg(value_name = "MOVE", allow_hyphen_values = true, help_heading = None::<&str>)]
     text: String,
 }
 

@@ -27,6 +27,7 @@ mod policy;
 mod position;
 mod position_text;
 mod race;
+mod readings;
 mod rng;
 mod rules;
 mod scoring;

@@ -1,13 +1,11 @@
 //! Moves as text.
 
+use super::readings::{Readings, digits_meet, same_but_for_case};
 use super::{Game, Move, Node, Pick, Position, Seat, Step};
 use crate::board::Colour;
 use crate::language::description::Rule;
 use crate::language::{did_you_mean, listed, suggest};
-use crate::{Error, Result, limits};
-
-/// No more readings of one text than this are tried.
-const MOST_READINGS: usize = 256;
+use crate::{Error, Result};
 
 impl Game {
     /// A word's move number, as in `12.` or `12...e5`, and the rest of it.
@@ -40,13 +38,30 @@ impl Game {
         if picks.is_empty() { rule.name.clone() } else { picks.join(&rule.join) }
     }
 
-    /// A move's name where none of its rivals is legal: the other moves that the name could be read as.
+    /// The rule's name and the picks joined by `-`, which no other legal move of the same player shares.
+    fn full_name(&self, chosen: Move) -> String {
+        let Some(rule) = chosen.rule().map(|rule| &self.description().rules[rule]) else { return "swap".to_owned() };
+        let in_full = Rule { by_column: false, ..rule.clone() };
+        let picks: Vec<String> = chosen.picks().map(|pick| self.pick_name(&in_full, pick)).collect();
+        format!("{}:{}", rule.name, picks.join("-"))
+    }
+
+    /// A move's name where none of its rivals is legal: the moves that share the name, and those of other rules that
+    /// it could be read as. A name with too many readings to list is always given in full.
     pub(crate) fn name_and_rivals(&self, chosen: Move) -> (String, Vec<Move>) {
-        let (name, rules) = (self.short_name(chosen), &self.description().rules);
-        let may_clash = !chosen.is_swap() && (rules.len() > 1 || rules[0].by_column || rules[0].join.is_empty());
-        let mut rivals = if may_clash { self.readings(&name) } else { Vec::new() };
-        rivals.retain(|other| *other != chosen);
-        (name, rivals)
+        let (name, description) = (self.short_name(chosen), self.description());
+        if let [only] = description.rules.as_slice()
+            && (only.join == "-" && !only.by_column && description.options.is_empty())
+            && [&only.name, "swap"].iter().all(|word| self.board().cell(word).is_none())
+            && !name.eq_ignore_ascii_case("swap")
+        {
+            return (name, Vec::new());
+        }
+        let mut readings = self.readings(&name);
+        let is_rival =
+            |other: &Move| other.rule() != chosen.rule() || same_but_for_case(&self.short_name(*other), &name);
+        readings.moves.retain(|other| *other != chosen && is_rival(other));
+        (if readings.are_all { name } else { self.full_name(chosen) }, readings.moves)
     }
 
     /// A move's name, such as `c3`, `a1xc3xe5` or `pass`. If two legal moves would share it, the rule's name
@@ -54,13 +69,7 @@ impl Game {
     pub fn move_name(&self, position: &Position, chosen: Move) -> String {
         let (name, rivals) = self.name_and_rivals(chosen);
         let is_legal = |rival: &Move| Colour::BOTH.iter().any(|&colour| self.is_legal(position, colour, *rival));
-        let Some(rule) = chosen.rule().filter(|_| rivals.iter().any(is_legal)) else { return name };
-        let in_full = Rule { by_column: false, ..self.description().rules[rule].clone() };
-        format!(
-            "{}:{}",
-            in_full.name,
-            chosen.picks().map(|pick| self.pick_name(&in_full, pick)).collect::<Vec<_>>().join("-")
-        )
+        if !name.contains(':') && rivals.iter().any(is_legal) { self.full_name(chosen) } else { name }
     }
 
     /// A step as `--moves` takes it: `c3`, `a1,b2/c3,d4` or `?both`.
@@ -74,68 +83,45 @@ impl Game {
         }
     }
 
-    /// Every move that a text could name, legal or not.
-    pub(super) fn readings(&self, text: &str) -> Vec<Move> {
-        let (text, rules) = (text.trim().to_lowercase(), &self.description().rules);
-        let (named, picks) = text.split_once(':').map_or((None, text.as_str()), |(name, picks)| (Some(name), picks));
-        let mut readings = Vec::new();
-        if text == "swap" {
-            readings.push(Move::SWAP);
-        }
-        for (index, rule) in rules.iter().enumerate() {
-            let name = rule.name.to_lowercase();
-            if text == name || named == Some(&name) && picks.is_empty() {
-                readings.push(Move::of(index));
-            } else if !picks.is_empty() && named.is_none_or(|named| named == name) {
-                self.read_picks(picks, rule.by_column, Move::of(index), &mut { MOST_READINGS }, &mut readings);
-            }
-        }
-        readings
-    }
-
     pub(crate) fn could_name_a_move(&self, text: &str) -> bool {
-        self.readings(text).into_iter().any(|reading| !self.is_misshapen(reading))
+        let readings = self.readings(text);
+        !readings.are_all || readings.moves.into_iter().any(|reading| !self.is_misshapen(reading))
     }
 
-    fn read_picks(&self, text: &str, by_column: bool, so_far: Move, budget: &mut usize, readings: &mut Vec<Move>) {
-        if text.is_empty() {
-            return readings.push(so_far);
-        }
-        if so_far.codes().len() == limits::PICKS || *budget == 0 {
+    /// Keeps the readings that fit a text best: as gamelab writes them, then in another case, then with other joins.
+    pub(super) fn keep_closest(&self, text: &str, readings: &mut Vec<Move>) {
+        readings.sort();
+        readings.dedup();
+        if readings.len() < 2 {
             return;
         }
-        *budget -= 1;
-        let joined = text.strip_prefix(['-', 'x', '=']).filter(|_| !so_far.codes().is_empty());
-        for text in joined.into_iter().chain([text]) {
-            let ends = text.char_indices().map(|(at, letter)| at + letter.len_utf8()).take(64);
-            for (name, rest) in ends.map(|end| text.split_at(end)) {
-                // `a1` is not the start of `a10`.
-                if name.ends_with(|last: char| last.is_ascii_digit())
-                    && rest.starts_with(|next: char| next.is_ascii_digit())
-                {
-                    continue;
-                }
-                let board = self.board();
-                let column = name.parse::<usize>().ok().filter(|_| by_column);
-                let in_column = column.into_iter().flat_map(|column| {
-                    board.cells().iter().filter(move |&cell| board.column_and_row(cell).0 + 1 == column)
-                });
-                let option = self.description().options.iter().position(|option| option == name).map(Pick::Option);
-                for pick in board.cell(name).into_iter().chain(in_column).map(Pick::Cell).chain(option) {
-                    self.read_picks(rest, by_column, so_far.with(pick.code()), budget, readings);
-                }
-            }
-        }
+        let distance = |chosen: &Move| {
+            let names = [self.full_name(*chosen), self.short_name(*chosen)];
+            let exactly = names.iter().position(|name| name == text);
+            let fit = exactly.or_else(|| Some(2 + names.iter().position(|name| same_but_for_case(name, text))?));
+            (fit.unwrap_or(4), self.runs_digits_together(*chosen))
+        };
+        let least = readings.iter().map(distance).min();
+        readings.retain(|reading| Some(distance(reading)) == least);
+    }
+
+    /// Whether two picks look like one number in a move's name, as 1 and 2 do in `12`.
+    fn runs_digits_together(&self, chosen: Move) -> bool {
+        chosen.rule().map(|rule| &self.description().rules[rule]).is_some_and(|rule| {
+            let picks: Vec<String> = chosen.picks().map(|pick| self.pick_name(rule, pick)).collect();
+            rule.join.is_empty() && picks.windows(2).any(|pair| digits_meet(&pair[0], &pair[1]))
+        })
     }
 
     /// The legal move of a seat that a text names, in upper or lower case. The error says which rule forbids it.
     pub fn parse_move(&self, position: &Position, seat: Seat, text: &str) -> Result<Move> {
         let (colour, text) = (position.colour(seat), text.trim());
-        let readings = self.readings(text);
-        let mut legal: Vec<Move> =
-            readings.iter().copied().filter(|&reading| self.is_legal(position, colour, reading)).collect();
-        legal.sort();
-        legal.dedup();
+        let Readings { moves: readings, are_all } = self.readings(text);
+        let mut legal: Vec<Move> = match are_all {
+            true => readings.iter().copied().filter(|&reading| self.is_legal(position, colour, reading)).collect(),
+            false => self.readings_among(text, self.legal_moves(position, seat)?),
+        };
+        self.keep_closest(text, &mut legal);
         let name = |chosen: &Move| self.move_name(position, *chosen);
         match legal.as_slice() {
             [only] => Ok(*only),
@@ -152,8 +138,10 @@ impl Game {
                 let near = suggest(text, &names).filter(|_| readings.is_empty() && text.len() > 3);
                 // Another notation, such as `Nf3` or `e4`, probably ends in the same cell.
                 let is_foreign = !readings.is_empty() && !self.could_name_a_move(text);
-                let goal =
-                    readings.first().filter(|it| is_foreign || it.codes().len() == 1).and_then(|it| it.cells().last());
+                let goal = readings
+                    .first()
+                    .filter(|it| is_foreign || it.picks().count() == 1)
+                    .and_then(|it| it.cells().last());
                 let ends_there = |chosen: &&Move| goal.is_some() && chosen.cells().last() == goal;
                 let alike: Vec<String> = moves.iter().filter(ends_there).take(4).map(name).collect();
                 let help = match near {
@@ -161,8 +149,10 @@ impl Game {
                     None if !alike.is_empty() => format!("write moves like {}", listed(&alike)),
                     None => format!("{} can play {}", self.colour_name(colour), listed(&names)),
                 };
-                let reasons = if is_foreign { Vec::new() } else { self.objections(position, colour, &readings) };
+                let reasons =
+                    if is_foreign || !are_all { Vec::new() } else { self.objections(position, colour, &readings) };
                 let message = match reasons.as_slice() {
+                    [] if !are_all => format!("`{text}` is not legal"),
                     [] => format!("`{text}` is not a move of {}", self.name()),
                     [only] => format!("`{text}` is not legal: {only}"),
                     _ => format!("`{text}` is not legal:\n    {}", reasons.join("\n    ")),

@@ -3,12 +3,21 @@
 use super::layout::{read_set, write_set};
 use super::position::Phase;
 use super::rules::Since;
-use super::{Game, Position, Seat};
+use super::{Game, Move, Position, Seat};
 use crate::board::{CellSet, Colour};
-use crate::language::tree::{Type, UNIT};
-use crate::language::{Contents, diagram, did_you_mean};
+use crate::language::tree::{Action, Script, Type, UNIT, find};
+use crate::language::{Contents, decimal, diagram, did_you_mean};
 use crate::{Error, Result, limits};
 use std::sync::Arc;
+
+/// The decimal places of a stored fraction.
+const PLACES: usize = UNIT.ilog10() as usize;
+
+/// Leaves out the assignments to variables that are given.
+fn spare(script: &mut Script, given: &[bool]) {
+    script.retain(|statement| !matches!(statement.action, Action::Assign(variable, _) if given[variable]));
+    script.iter_mut().flat_map(|statement| statement.action.scripts_mut()).for_each(|inner| spare(inner, given));
+}
 
 impl Game {
     pub(super) fn variable_name(&self, index: usize) -> String {
@@ -27,9 +36,15 @@ impl Game {
     fn variable_text(&self, words: &[u64], index: usize) -> String {
         let (variable, at) = (&self.description().variables[index], self.fixed.layout.variables[index].clone());
         match variable.of {
-            Type::Set => self.cells_text(&read_set(words, at)),
+            Type::Set => match read_set(words, at) {
+                // Names of points are read in any case, and `none` is no point.
+                cells if self.board().cell("none").is_some_and(|none| cells.contains(none)) => {
+                    self.cells_text(&cells).to_ascii_uppercase()
+                }
+                cells => self.cells_text(&cells),
+            },
             Type::Truth => (words[at.start] != 0).to_string(),
-            Type::Number if variable.fraction => (words[at.start] as i64 as f64 / UNIT as f64).to_string(),
+            Type::Number if variable.fraction => decimal::write(words[at.start] as i64, PLACES),
             Type::Number => (words[at.start] as i64).to_string(),
         }
     }
@@ -48,7 +63,9 @@ impl Game {
             vec![diagram::write(&self.fixed.layout.unpack(&position.words), &description.board, &description.kinds)];
         parts.push(position.mover.map_or("both", |colour| self.colour_name(colour)).to_owned());
         parts.extend(self.variables(position).into_iter().map(|(name, value)| format!("{name}={value}")));
-        parts.extend((position.moves > 0).then(|| format!("moves={}", position.moves)));
+        parts.extend(
+            (position.moves > 0 || self.would_infer_moves(position)).then(|| format!("moves={}", position.moves)),
+        );
         let flags = [
             (position.swapped, "swapped"),
             (position.may_swap, "may_swap"),
@@ -59,13 +76,21 @@ impl Game {
         if let Some(pending) = &position.pending {
             let choosing = Position { phase: Phase::Choose, ..position.clone() };
             parts.push(format!("announced={}", position.announced));
-            parts.push(format!("conflict={}", self.step_name(&choosing, &super::Step::Joint((**pending).clone()))));
+            let [first, second] = Seat::BOTH.map(|seat| {
+                let name = |(at, &chosen): (usize, &Move)| {
+                    let name = self.move_name(&choosing, chosen);
+                    let reads_back = self.read_pending(&choosing, seat, at, &name).is_ok_and(|read| read == chosen);
+                    if reads_back { name } else { self.pinned_name(chosen) }
+                };
+                pending[seat.index()].iter().enumerate().map(name).collect::<Vec<_>>().join(",")
+            });
+            parts.push(format!("conflict={first}/{second}"));
         }
         parts.join(" ")
     }
 
-    /// Reads [`Game::position_text`]. Only the board is needed: the first colour is then to move, with the
-    /// variables as at the start.
+    /// Reads [`Game::position_text`]. Only the board is needed: the first colour is then to move, and the
+    /// variables are as the file's `infer` sets them, or else as at the start.
     pub fn parse_position(&self, text: &str) -> Result<Position> {
         self.read_position(text).map_err(|error| error.at("in the position"))
     }
@@ -112,13 +137,22 @@ impl Game {
         let mut position = self.bare(layout.pack(&slots), Colour::First);
         position.words[layout.board..].copy_from_slice(&self.fixed.setup[layout.board..]);
         let (mut phase, mut conflict) = (None, None);
+        // For each variable, and last for the moves made.
+        let mut given = vec![false; description.variables.len() + 1];
         for word in extras.split_whitespace() {
-            let variable =
-                |name: &str| (0..description.variables.len()).find(|&index| self.variable_name(index) == name);
+            // A variable that shares its name with a part of the text comes first, and once.
+            let variable = |name: &str| {
+                let index = (0..description.variables.len()).find(|&index| self.variable_name(index) == name)?;
+                (!given[index] || !["moves", "announced", "conflict"].contains(&name)).then_some(index)
+            };
             match (word, word.split_once('='), self.colour_named(word)) {
                 (_, Some((name, value)), _) => match (variable(name), name) {
-                    (Some(index), _) => self.read_variable(&mut position.words, index, value)?,
+                    (Some(index), _) => {
+                        self.read_variable(&mut position.words, index, value)?;
+                        given[index] = true;
+                    }
                     (_, "moves") => {
+                        given[description.variables.len()] = true;
                         let moves = value.parse().ok().filter(|moves| *moves <= limits::HIGHEST_MOVE_CAP);
                         position.moves =
                             moves.ok_or_else(|| Error::new(format!("`{value}` is not a number of moves")))?;
@@ -151,6 +185,7 @@ impl Game {
                 }
             }
         }
+        self.infer(&mut position, &given)?;
         if phase.is_none() && conflict.is_none() {
             self.open_turn(&mut position, Since::Anything);
             return Ok(position);
@@ -167,14 +202,51 @@ impl Game {
         Ok(position)
     }
 
-    /// The first move of each side is legal here; later ones need only have been so.
+    /// Sets what is not given by the file's `infer`. The start needs none.
+    fn infer(&self, position: &mut Position, given: &[bool]) -> Result<()> {
+        let mut scripts = self.description().sides.each_ref().map(|side| side.infer.clone());
+        scripts.iter_mut().for_each(|script| spare(script, given));
+        let is_start =
+            position.words == self.fixed.setup && position.mover != Some(Colour::Second) && position.moves == 0;
+        let Some(span) = scripts.iter().flatten().next().map(|first| first.span).filter(|_| !is_start) else {
+            return Ok(());
+        };
+        let (words, moves) = self.fixed.plain.infer(position, &scripts);
+        let Some(moves) = u32::try_from(moves).ok().filter(|moves| *moves <= limits::HIGHEST_MOVE_CAP) else {
+            let message =
+                format!("`infer` makes `moves_made` {moves}, but it must be from 0 to {}", limits::HIGHEST_MOVE_CAP);
+            return Err(self.source().error(span, message, None).into());
+        };
+        (position.words, position.moves) = (words, moves);
+        Ok(())
+    }
+
+    /// Whether a text that gave all the variables, and no moves, would be read with some made.
+    fn would_infer_moves(&self, position: &Position) -> bool {
+        let (description, moves) = (self.description(), self.description().variables.len());
+        let assigns = |action: &Action| matches!(action, Action::Assign(variable, _) if *variable == moves);
+        description.sides.iter().any(|side| find(&side.infer, &assigns).is_some()) && {
+            let (mut read, given) = (position.clone(), (0..=moves).map(|index| index < moves).collect::<Vec<_>>());
+            self.infer(&mut read, &given).is_err() || read.moves > 0
+        }
+    }
+
+    /// The first move of a side that waits for chance is legal here; later ones need only have been so.
+    fn read_pending(&self, position: &Position, seat: Seat, at: usize, name: &str) -> Result<Move> {
+        let pinned =
+            self.read_pinned(name).filter(|&chosen| at > 0 || self.is_legal(position, position.colour(seat), chosen));
+        pinned.map_or_else(|| self.parse_move(position, seat, name), Ok).or_else(|error| {
+            let mut readings = self.readings(name).moves;
+            readings.retain(|&reading| at > 0 && !reading.is_swap() && !self.is_misshapen(reading));
+            self.keep_closest(name, &mut readings);
+            readings.first().copied().ok_or(error)
+        })
+    }
+
     fn read_conflict(&self, position: &mut Position, text: &str) -> Result<()> {
         let sides: [&str; 2] = text.split_once('/').unwrap_or((text, "")).into();
         let [first, second] = Seat::BOTH.map(|seat| {
-            let read = |(at, name): (usize, &str)| match self.parse_move(position, seat, name) {
-                Err(error) if at > 0 => self.readings(name).into_iter().find(|reading| !reading.is_swap()).ok_or(error),
-                result => result,
-            };
+            let read = |(at, name)| self.read_pending(position, seat, at, name);
             sides[seat.index()].split(',').take(self.moves_per_turn()).enumerate().map(read).collect::<Result<Vec<_>>>()
         });
         (position.phase, position.pending) = (Phase::Conflict, Some(Arc::new([first?, second?])));
@@ -191,15 +263,15 @@ impl Game {
                 });
                 return cells.collect::<Result<CellSet>>().map(|cells| write_set(words, at, &cells));
             }
-            Type::Truth => (text.parse::<bool>().ok().map(|truth| -i64::from(truth)), "true or false"),
+            Type::Truth => (text.parse::<bool>().ok().map(|truth| -i64::from(truth)), "true or false".to_owned()),
             Type::Number if variable.fraction => (
-                text.parse::<f64>()
-                    .ok()
-                    .filter(|number| number.is_finite())
-                    .map(|number| (number * UNIT as f64).round() as i64),
-                "a number",
+                decimal::read(text, PLACES).and_then(|units| units.try_into().ok()),
+                format!("a number from -{0} to {0}", i64::MAX / UNIT),
             ),
-            Type::Number => (text.parse().ok(), "a whole number"),
+            Type::Number if text.parse::<f64>().is_ok_and(|number| number.abs() >= i64::MAX as f64) => {
+                (text.parse().ok(), format!("a whole number from {} to {}", i64::MIN, i64::MAX))
+            }
+            Type::Number => (text.parse().ok(), "a whole number".to_owned()),
         };
         words[at.start] =
             word.ok_or_else(|| Error::new(format!("`{}` takes {wanted}, not `{text}`", variable.name)))? as u64;

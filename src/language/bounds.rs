@@ -42,6 +42,12 @@ pub(super) fn exact(term: &Term) -> Wide {
         Term::MovesMade | Term::Repeats { .. } => (0, u32::MAX.into()),
         Term::Roll(_) => (i32::MIN.into(), i32::MAX.into()),
         Term::If(_, a, b) => (of(a).0.min(of(b).0), of(a).1.max(of(b).1)),
+        // A remainder over its own divisor is less than 1.
+        Term::Scaled(a, b, c)
+            if matches!(a.term(), Term::Binary(Operator::Remainder, _, by) if by == c) && of(c).0 >= 0 =>
+        {
+            product(of(b), (0, 1))
+        }
         Term::Scaled(a, b, c) => quotient(product(of(a), of(b)), of(c)),
         Term::Each { gather: Gather::Sum, body, .. } => product(of(body), (0, CELLS)),
         Term::Each { gather: Gather::Largest, body, .. } => (0, of(body).1.max(0)),

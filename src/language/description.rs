@@ -118,6 +118,8 @@ pub(crate) struct Simultaneous {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Side {
     pub setup: Script,
+    /// Runs on a given position, and only assigns. The moves made are one more variable after the last.
+    pub infer: Script,
     /// Runs before each of this colour's choices.
     pub start: Script,
     pub moves: Vec<Script>,

@@ -25,6 +25,7 @@ const TOP: &[(&str, Holds)] = &[
     ("holes", Value),
     ("diagram", Value),
     ("setup", Value),
+    ("infer", Value),
     ("params", Names),
     ("pieces", Names),
     ("variables", Names),

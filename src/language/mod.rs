@@ -2,6 +2,7 @@
 
 mod bounds;
 mod check;
+pub(crate) mod decimal;
 pub(crate) mod description;
 mod diagnostics;
 pub(crate) mod diagram;

@@ -348,6 +348,28 @@ impl Action {
         }
     }
 
+    /// As `expressions`, to change them.
+    pub(super) fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Action::PickCell(_, a) | Action::Let(_, a) | Action::Assign(_, a) | Action::Require(a) => vec![a],
+            Action::Remove(a) | Action::If(a, ..) | Action::Repeat { condition: a, .. } | Action::Prefer(a) => vec![a],
+            Action::Place(a, _, b) | Action::Move(a, b) | Action::Add(a, b) | Action::Collect(a, b) => vec![a, b],
+            Action::Refuse(condition, _) => vec![condition],
+            Action::Sow { pit, along, .. } => vec![pit, along],
+            Action::PickOption(_, options) => options.iter_mut().map(|(_, _, offered)| offered).collect(),
+            Action::Chain { .. } | Action::Again => Vec::new(),
+        }
+    }
+
+    /// As `scripts`, to change them.
+    pub(crate) fn scripts_mut(&mut self) -> Vec<&mut Script> {
+        match self {
+            Action::If(_, yes, no) => vec![yes, no],
+            Action::Repeat { body, .. } | Action::Chain { body, .. } => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
     /// The scripts directly inside this action.
     pub fn scripts(&self) -> Vec<&Script> {
         match self {

@@ -1,11 +1,13 @@
 //! Every integration test, in one binary so that it is linked once.
 
+mod arithmetic;
 mod commands;
 mod compare;
 mod docs;
 mod entropy;
 mod eval;
 mod formats;
+mod geometry;
 mod gtp;
 mod guesses;
 mod interest;
@@ -18,10 +20,12 @@ mod matches;
 mod mcts;
 mod metrics;
 mod mistakes;
+mod names;
 mod oracles;
 mod outputs;
 mod play;
 mod players;
+mod positions;
 mod printable;
 mod real_records;
 mod records;

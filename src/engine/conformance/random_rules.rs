@@ -16,7 +16,8 @@ const BOARDS: &[&str] = &[
 ];
 const PITS: &[&str] = &["pits(2)", "pits(3)", "pits(5)", "pits(9)"];
 
-/// In a template, `$S` stands for a set, `$C` a cell, `$N` a number, `$T` a truth value, `$W` directions and `$E` an effect.
+/// In a template, `$S` stands for a set, `$C` a cell, `$N` a number, `$T` a truth value, `$W` directions,
+/// `$B` the cells between two, and `$E` an effect.
 const SETS: &[&str] = &[
     "($S | $S)",
     "($S & $S)",
@@ -28,7 +29,7 @@ const SETS: &[&str] = &[
     "hop($S, $W, over: $S)",
     "union(heading in $W: shift(ray($S, heading, through: $S), heading))",
     "flood($S, within: $S)",
-    "between($C, $C)",
+    "$B",
     "lines($S, 2)",
     "(if $T then $S else $S)",
     "opponent($S)",
@@ -101,6 +102,8 @@ const OTHER_MOVES: &[&str] = &["$E", "require $T; $E", "pick number in 1..3; tal
 struct Writer<'a> {
     rng: &'a mut Rng,
     pits: bool,
+    /// Whether two straight lines can join two cells, so that `between` needs to know the way.
+    rings: bool,
     cells: Vec<char>,
 }
 
@@ -133,6 +136,11 @@ impl Writer<'_> {
                 return self.rng.choose(&self.cells).to_string();
             }
             ('C', _) => "first($S)",
+            ('B', _) if !self.rings => "between($C, $C)",
+            ('B', _) if self.pits => {
+                "union(start in $S: between(start, first(ray(start, clockwise, through: $S) & $S)))"
+            }
+            ('B', _) => "union(start in $S: between(start, first(ray(start, east, through: $S) & $S)))",
             ('S', true) => self.one(&[
                 &["empty", "occupied", "mark", "all"],
                 self.either(
@@ -177,8 +185,9 @@ impl Writer<'_> {
 
 pub(super) fn description(rng: &mut Rng) -> String {
     let pits = rng.below(4) == 0;
-    let mut writer = Writer { rng, pits, cells: Vec::new() };
+    let mut writer = Writer { rng, pits, rings: pits, cells: Vec::new() };
     let board = writer.one(&[writer.either(BOARDS, PITS)]);
+    writer.rings |= board.starts_with("torus") || board.starts_with("cylinder");
     let setup = writer.one(&[writer.either(
         &["place first(home(1)); place first(home(2) & edge) as king", "place home(1) & column(1..3)"],
         &["stock(my_side, 3)", "stock(my_side, 14)"],

@@ -3,6 +3,7 @@
 //! It is the meaning of the language. Every fast path is tested against it.
 
 mod expression;
+mod infer;
 mod script;
 
 pub(super) use script::Objection;

@@ -1,9 +1,11 @@
 //! Operators, and `if ... then ... else`.
 
+use super::ratio::Ratio;
 use super::{Checker, Typed, Value};
+use crate::board::Way;
 use crate::language::diagnostics::Checked;
 use crate::language::syntax::{Form, Phrase, Rule};
-use crate::language::tree::{Expr, Operator, UNIT};
+use crate::language::tree::{Expr, Operator};
 use crate::language::{Span, did_you_mean};
 use crate::limits;
 
@@ -17,7 +19,7 @@ impl Checker<'_> {
     /// As `phrase`, but a parameter's choice stays a word.
     fn literally(&mut self, phrase: &Phrase) -> Checked<Typed> {
         let span = phrase.span;
-        let mut value = self.nested(span, |checker| checker.form(phrase))?;
+        let value = self.nested(span, |checker| checker.form(phrase))?;
         for expr in value.expressions() {
             if expr.size() > limits::TERMS {
                 return Err(self.too_large(span));
@@ -31,7 +33,7 @@ impl Checker<'_> {
     fn form(&mut self, phrase: &Phrase) -> Checked<Value> {
         Ok(match &phrase.form {
             Form::Whole(number) => Value::Whole(Expr::number(*number)),
-            Form::Decimal(number) => Value::Decimal(*number),
+            Form::Decimal(number) => self.decimal(*number, phrase.span)?,
             Form::Truth(truth) => Value::Truth(Expr::truth(*truth)),
             Form::Text(text) => Value::Text(text.clone()),
             Form::Word(name) => self.word(name)?,
@@ -76,16 +78,19 @@ impl Checker<'_> {
             (Value::Whole(a), Value::Whole(b)) => Value::Whole(condition.choose(a, b)),
             (Value::Truth(a), _) => Value::Truth(condition.choose(a, &self.truth(&no)?)),
             (a, _) if a.is_number() => {
-                Value::Fraction(condition.choose(&self.millionths(&yes)?, &self.millionths(&no)?))
+                Value::Fraction(Ratio::choose(&condition, &self.ratio(&yes)?, &self.ratio(&no)?))
             }
             _ if is_ways(&yes) => {
                 let given =
                     |ways: Vec<_>, only: Expr| ways.into_iter().map(move |(way, on): (_, Expr)| (way, only.and(&on)));
                 let (a, b) = (self.ways(&yes)?, self.ways(&no)?);
                 // A way on both sides is there whichever is taken.
-                let common: Vec<_> = a.iter().filter(|way| b.contains(way)).cloned().collect();
+                let is_in_b = |(way, on): &&(Way, Expr)| {
+                    b.iter().any(|(other, also)| other.is(way) && other.runs() == way.runs() && also == on)
+                };
+                let common: Vec<_> = a.iter().filter(is_in_b).cloned().collect();
                 let ways = given(a, condition.clone()).chain(given(b, condition.not()));
-                let ways = ways.filter(|(way, _)| common.iter().all(|(known, _)| known != way)).chain(common.clone());
+                let ways = ways.filter(|(way, _)| common.iter().all(|(known, _)| !known.is(way))).chain(common.clone());
                 Value::Ways(self.merged(ways.collect(), yes.span)?)
             }
             (a, b) => Value::set(condition.choose(&self.set(&yes)?, &self.set(&no)?), a.is_cell() && b.is_cell()),
@@ -154,15 +159,15 @@ impl Checker<'_> {
     fn join_ways(&mut self, rule: Rule, left: &Typed, right: &Typed, span: Span) -> Checked<Value> {
         let (a, b) = (self.ways(left)?, self.ways(right)?);
         self.charge(a.len() * b.len());
-        let in_b = |way: &_| b.iter().find(|(other, _)| other == way).map_or(Expr::truth(false), |(_, on)| on.clone());
+        let in_b =
+            |way: &Way| b.iter().find(|(other, _)| other.is(way)).map_or(Expr::truth(false), |(_, on)| on.clone());
         let ways = match rule {
             Rule::union => [a, b].concat(),
             Rule::intersection => a.iter().map(|(way, on)| (way.clone(), on.and(&in_b(way)))).collect(),
             Rule::minus => a.iter().map(|(way, on)| (way.clone(), on.and(&in_b(way).not()))).collect(),
             _ => {
-                let steps =
-                    a.iter().flat_map(|(first, x)| b.iter().map(move |(second, y)| (first.then(second), x.and(y))));
-                steps.filter(|(way, _)| way.steps().all(|(from, to)| from != to)).collect()
+                let pairs = a.iter().flat_map(|first| b.iter().map(move |second| (first, second)));
+                pairs.filter_map(|((first, x), (second, y))| Some((self.board.sum(first, second)?, x.and(y)))).collect()
             }
         };
         Ok(Value::Ways(self.merged(ways, span)?))
@@ -202,7 +207,7 @@ impl Checker<'_> {
             (_, Value::Range(ends)) => {
                 self.compare(Operator::Less, part, &ends[0])?.or(&self.compare(Operator::Less, &ends[1], part)?).not()
             }
-            (Value::Whole(_) | Value::Kind(_), Value::List(options)) => {
+            (Value::Whole(_) | Value::Fraction(_) | Value::Kind(_), Value::List(options)) => {
                 let tests = options
                     .iter()
                     .map(|option| self.equal(part.clone(), option.clone()))
@@ -220,52 +225,6 @@ impl Checker<'_> {
                 part.any().and(&part.without(&whole).any().not())
             }
         })
-    }
-
-    fn compare(&mut self, operator: Operator, left: &Typed, right: &Typed) -> Checked<Expr> {
-        Ok(match (&left.value, &right.value) {
-            (Value::Whole(a), Value::Whole(b)) => a.binary(operator, b),
-            // Against a constant, a whole number needs no scaling.
-            (Value::Whole(a), Value::Decimal(b)) if operator == Operator::Less || b.fract() == 0.0 => {
-                a.binary(operator, &Expr::number(b.ceil() as i64))
-            }
-            (Value::Decimal(a), Value::Whole(b)) if operator == Operator::Less || a.fract() == 0.0 => {
-                Expr::number(a.floor() as i64).binary(operator, b)
-            }
-            _ => {
-                let (a, b) = (self.millionths(left), self.millionths(right));
-                a?.binary(operator, &b?)
-            }
-        })
-    }
-
-    pub(super) fn arithmetic(&mut self, operator: Operator, left: &Typed, right: &Typed) -> Checked<Value> {
-        let (a, b) = (self.millionths(left), self.millionths(right));
-        let (a, b, unit) = (a?, b?, Expr::number(UNIT));
-        if matches!(operator, Operator::Divide | Operator::Remainder) && right.value.as_constant() == Some(0.0) {
-            return Err(self.log.error(right.span, "this divides by zero"));
-        }
-        if let (Value::Whole(a), Value::Whole(b), false) = (&left.value, &right.value, operator == Operator::Divide) {
-            return Ok(Value::Whole(a.binary(operator, b)));
-        }
-        if let (Some(a), Some(b)) = (left.value.as_constant(), right.value.as_constant()) {
-            return Ok(Value::Decimal(match operator {
-                Operator::Add => a + b,
-                Operator::Subtract => a - b,
-                Operator::Multiply => a * b,
-                Operator::Divide => a / b,
-                Operator::Min => a.min(b),
-                Operator::Max => a.max(b),
-                _ => a.rem_euclid(b),
-            }));
-        }
-        Ok(Value::Fraction(match (operator, &left.value, &right.value) {
-            (Operator::Multiply, Value::Whole(a), _) => a.binary(operator, &b),
-            (Operator::Multiply | Operator::Divide, _, Value::Whole(b)) => a.binary(operator, b),
-            (Operator::Multiply, ..) => a.binary(operator, &b).binary(Operator::Divide, &unit),
-            (Operator::Divide, ..) => a.binary(Operator::Multiply, &unit).binary(operator, &b),
-            _ => a.binary(operator, &b),
-        }))
     }
 }
 

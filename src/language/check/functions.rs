@@ -5,7 +5,7 @@ use super::{Binding, Checker, Part, Typed, Value};
 use crate::board::Outline;
 use crate::language::diagnostics::Checked;
 use crate::language::syntax::{Argument, Form, Name, Rule};
-use crate::language::tree::{Expr, Gather, Operator, Term, Type, UNIT};
+use crate::language::tree::{Expr, Gather, Operator, Term, Type};
 use crate::language::{Span, did_you_mean};
 use std::ops::Index;
 
@@ -83,10 +83,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("count(cells)", |checker, call| Ok(Value::Whole(checker.set(&call[0])?.count()))),
     function("min(number, number)", |checker, call| checker.arithmetic(Operator::Min, &call[0], &call[1])),
     function("max(number, number)", |checker, call| checker.arithmetic(Operator::Max, &call[0], &call[1])),
-    function("floor(number)", |checker, call| match &call[0].value {
-        Value::Whole(whole) => Ok(Value::Whole(whole.clone())),
-        _ => Ok(Value::Whole(checker.millionths(&call[0])?.binary(Operator::Divide, &Expr::number(UNIT)))),
-    }),
+    function("floor(number)", |checker, call| Ok(Value::Whole(checker.ratio(&call[0])?.floor()))),
+    function("initially(value)", |checker, call| checker.initially(&call[0])),
     function("roll(faces, times: number?)", |checker, call| checker.roll(call)),
     function("groups(cells, toward: directions?)", |checker, call| {
         let help = "write, for instance, `largest(group in groups(mine): count(group))`";
@@ -329,6 +327,7 @@ impl Checker<'_> {
         for (value, on) in items {
             parts.push(on.choose(&body_with(self, value)?, &nothing));
         }
-        Ok(super::value::stored(Expr::join_all(&parts, operator, nothing), false))
+        let total = Expr::join_all(&parts, operator, nothing);
+        if gather == Gather::Union { Ok(Value::Set(total)) } else { self.fitting(total, body.span) }
     }
 }

@@ -1,16 +1,20 @@
 //! Gives rule text its meaning, as one colour sees it: resolves names, checks types and expands definitions.
 
+mod arithmetic;
+mod between;
 mod expression;
 mod functions;
 mod geometry;
 mod names;
 mod patterns;
+mod ratio;
 mod statement;
+mod trail;
 mod value;
 
 pub(super) use value::{Typed, Value};
 
-use super::description::{Kind, Variable};
+use super::description::{Contents, Kind, Variable};
 use super::diagnostics::{Checked, Log, Logged};
 use super::syntax::{self, Phrase, Sentence};
 use super::text::Text;
@@ -27,6 +31,7 @@ pub(super) enum Part {
     /// Anything that is worked out before the game starts.
     Constant,
     Setup,
+    Infer,
     Start,
     Move,
     After,
@@ -77,6 +82,8 @@ pub(super) struct Checker<'a> {
     pub log: &'a mut Log,
     pub names: Names,
     pub board: Rc<Board>,
+    /// What each slot holds before `setup` runs.
+    pub diagram: Vec<Contents>,
     pub me: Colour,
     locals: usize,
     pub options: Vec<String>,
@@ -104,6 +111,7 @@ impl<'a> Checker<'a> {
             log,
             names,
             board: Rc::new(Board::graph(Vec::new(), &[])),
+            diagram: Vec::new(),
             me: Colour::First,
             locals: 0,
             options: Vec::new(),
@@ -132,6 +140,14 @@ impl<'a> Checker<'a> {
         self.phrase(phrase)
     }
 
+    /// Finishes an expression that stands outside any script.
+    pub fn finish(&mut self, expr: &Expr, span: Span) -> Checked<Expr> {
+        self.keep(expr, span)?;
+        let followed = self.follow_pieces_in(expr, span)?;
+        self.terms -= expr.size();
+        self.keep(&followed, span).map(|()| followed)
+    }
+
     /// The meaning of a whole string of statements. Errors go to the log.
     pub fn script(&mut self, text: &Text, part: Part) -> Script {
         syntax::script(text, self.log).map(|sentences| self.script_of(&sentences, part)).unwrap_or_default()
@@ -139,11 +155,12 @@ impl<'a> Checker<'a> {
 
     pub fn script_of(&mut self, sentences: &[Sentence], part: Part) -> Script {
         self.part = part;
-        self.block(sentences)
+        let script = self.block(sentences);
+        self.follow_pieces(script)
     }
 
     /// Counts a finished expression against the limit on a game's size.
-    pub fn keep(&mut self, expr: &Expr, span: Span) -> Checked<()> {
+    fn keep(&mut self, expr: &Expr, span: Span) -> Checked<()> {
         self.terms = self.terms.saturating_add(expr.size());
         if self.terms > limits::TERMS { Err(self.too_large(span)) } else { Ok(()) }
     }
@@ -203,6 +220,7 @@ impl<'a> Checker<'a> {
         let place = |part: &Part| match part {
             Part::Constant => "a value that is fixed before the game starts",
             Part::Setup => "`setup`",
+            Part::Infer => "`infer`",
             Part::Start => "`start` under [turn]",
             Part::Move => "[moves]",
             Part::After => "`after` under [turn]",

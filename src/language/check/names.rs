@@ -7,11 +7,12 @@ use crate::board::{Cell, CellSet, Colour, Tiling};
 use crate::language::diagnostics::{Checked, Logged};
 use crate::language::syntax::{Argument, Name};
 use crate::language::tree::{Expr, Operator, Term, Type};
-use crate::language::{Domain, Setting, Span, suggest};
+use crate::language::{Contents, Domain, Setting, Span, suggest};
 use std::rc::Rc;
 
 /// The built-in words that depend on the position and take no arguments.
-const WORDS: &[&str] = &["mine", "theirs", "empty", "occupied", "full", "stuck", "to_move", "moves_made", "score"];
+const WORDS: &[&str] =
+    &["mine", "theirs", "empty", "occupied", "full", "stuck", "to_move", "moves_made", "score", "first_player"];
 const PIT_WORDS: &[&str] = &["my_side", "their_side", "my_store", "their_store", "stocked"];
 
 impl Checker<'_> {
@@ -23,7 +24,7 @@ impl Checker<'_> {
         if let Some(parameter) = self.names.parameters.iter().find(|parameter| parameter.name == word) {
             return Ok(match (&parameter.value, &parameter.domain) {
                 (Setting::Whole(number), _) => Value::Whole(Expr::number(*number)),
-                (Setting::Decimal(number), _) => Value::Decimal(*number),
+                (Setting::Decimal(number), _) => self.decimal(*number, name.span)?,
                 (Setting::Switch(switch), _) => Value::Truth(Expr::truth(*switch)),
                 (Setting::Choice(word), Domain::Choices(all)) => {
                     Value::Choice(word.clone(), all.iter().map(Setting::to_string).collect())
@@ -53,6 +54,41 @@ impl Checker<'_> {
             .variables
             .iter()
             .position(|variable| variable.name == name && variable.owner != Some(self.me.other()))
+    }
+
+    /// In `infer`, `moves_made` is one more variable after the file's own.
+    pub(super) fn moves_variable(&self, name: &str) -> Option<usize> {
+        (self.part == Part::Infer && name == "moves_made").then_some(self.names.variables.len())
+    }
+
+    /// A value with the diagram's pieces and the variables' first values.
+    pub(super) fn initially(&mut self, typed: &Typed) -> Checked<Value> {
+        let mut value = typed.value.clone();
+        value.replace(&mut |expr| self.at_first(expr));
+        if !value.expressions().iter().all(|expr| expr.is_constant()) {
+            let help = "it may use the pieces, the seeds and the variables, with operators, `count`, `any`, `seeds` and `shift`";
+            return Err(self.log.advise(typed.span, "this is not known before the game starts", help.to_owned()));
+        }
+        Ok(value)
+    }
+
+    fn at_first(&self, expr: &Expr) -> Expr {
+        let held = |cell: &Cell| self.diagram.get(cell.index()).copied().unwrap_or_default();
+        let holding = |test: &dyn Fn(Contents) -> bool| {
+            Expr::cells(self.board.cells().iter().filter(|cell| test(held(cell))).collect())
+        };
+        match expr.term() {
+            Term::Pieces(colour) => holding(&|cell| cell.colours[colour.index()]),
+            Term::Kind(kind) => holding(&|cell| cell.kind == Some(*kind)),
+            Term::Empty => holding(&|cell| cell.colours == [false; 2]),
+            Term::Holding(least, most) => holding(&|cell| (*least..=*most).contains(&cell.seeds)),
+            Term::Seeds(pits) => self
+                .at_first(pits)
+                .as_cells()
+                .map_or(expr.clone(), |pits| Expr::number(pits.iter().map(|pit| i64::from(held(&pit).seeds)).sum())),
+            Term::Variable(index) => self.names.variables.get(*index).map_or(expr, |known| &known.initial).clone(),
+            _ => expr.map(&mut |part| self.at_first(part)),
+        }
     }
 
     pub(super) fn chosen(&mut self, typed: Typed) -> Checked<Typed> {
@@ -120,8 +156,10 @@ impl Checker<'_> {
                 "write `not can(...)` for each other move".to_owned(),
             ));
         }
-        if ["stuck", "to_move"].contains(&word) {
-            self.only_in(&[Part::Outcome], word, *span)?;
+        match word {
+            "stuck" => self.only_in(&[Part::Outcome], word, *span)?,
+            "to_move" => self.only_in(&[Part::Outcome, Part::Infer], word, *span)?,
+            _ => {}
         }
         Ok(Some(match word {
             "mine" => Value::Set(self.pieces(me)),
@@ -131,7 +169,11 @@ impl Checker<'_> {
             "full" => Value::Truth(self.empty().any().not()),
             "stuck" => Value::Truth(Expr::new(Term::Stuck(me), Type::Truth)),
             "to_move" => Value::Truth(Expr::new(Term::ToMove(me), Type::Truth)),
-            "moves_made" => Value::Whole(Expr::new(Term::MovesMade, Type::Number)),
+            "moves_made" => {
+                let term = self.moves_variable(word).map_or(Term::MovesMade, Term::Variable);
+                Value::Whole(Expr::new(term, Type::Number))
+            }
+            "first_player" => Value::Truth(Expr::truth(me == Colour::First)),
             "score" => {
                 let score = self
                     .names

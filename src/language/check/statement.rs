@@ -3,15 +3,19 @@
 use super::expression::is_ways;
 use super::value::stored;
 use super::{Binding, Body, Checker, Part, Typed, Value};
+use crate::board::Way;
 use crate::language::diagnostics::{Checked, Logged};
 use crate::language::syntax::{Argument, Form, Name, Phrase, Rule, Sentence};
 use crate::language::syntax_error::STATEMENTS;
-use crate::language::tree::{Action, Expr, Operator, Script, Statement, Type, find};
+use crate::language::tree::{Action, Expr, Operator, Script, Statement, Term, Type, find};
 use crate::language::{Span, suggest};
 use crate::limits;
 
 /// The parts of a file that may change the position.
 const EFFECTS: &[Part] = &[Part::Move, Part::After, Part::Setup, Part::Start, Part::Finally];
+
+/// The parts that may change variables.
+const COMPUTING: &[Part] = &[Part::Move, Part::After, Part::Setup, Part::Infer, Part::Start, Part::Finally];
 
 /// Whether any of the sentences gives the name a new value.
 fn assigns(sentences: &[Sentence], name: &str) -> bool {
@@ -80,7 +84,7 @@ impl Checker<'_> {
             Rule::remove => ("remove", EFFECTS),
             Rule::movement => ("move", EFFECTS),
             Rule::collect => ("collect", EFFECTS),
-            Rule::repeat => ("repeat", EFFECTS),
+            Rule::repeat => ("repeat", COMPUTING),
             _ => ("", &[]),
         };
         if !word.is_empty() {
@@ -191,20 +195,29 @@ impl Checker<'_> {
 
     /// Gives a value a name. Unless it is constant, it is evaluated here, once.
     fn bind(&mut self, name: &str, mut value: Value, changes: bool, span: Span) -> Checked<()> {
+        let (mut local, mut lets) = (None, Vec::new());
         if changes {
-            let typed = Typed { value: value.clone(), span };
-            let expr = self.like(&value, &typed)?;
-            // A name that starts as no cell at all is a set.
-            if expr.as_cells().is_some_and(|cells| cells.is_empty()) || matches!(value, Value::Decimal(_)) {
-                value = stored(expr, true);
-            }
-        }
-        let mut local = None;
-        for expr in value.expressions().into_iter().filter(|expr| changes || !expr.is_constant()) {
+            let expr = self.like(&value, &Typed { value: value.clone(), span })?;
             let (new, read) = self.new_local(expr.type_of());
-            self.emit(Action::Let(new, std::mem::replace(expr, read)), span)?;
-            local = Some(new).filter(|_| changes);
+            // A name that starts as no cell at all is a set.
+            if expr.as_cells().is_some_and(|cells| cells.is_empty()) || matches!(value, Value::Fraction(_)) {
+                value = stored(read, true);
+            } else {
+                value.replace(&mut |_| read.clone());
+            }
+            local = Some(new);
+            lets.push(Action::Let(new, expr));
+        } else {
+            value.replace(&mut |expr| {
+                if expr.is_constant() {
+                    return expr.clone();
+                }
+                let (new, _) = self.new_local(expr.type_of());
+                lets.push(Action::Let(new, expr.clone()));
+                Expr::known_within(Term::Local(new), expr.type_of(), expr.range())
+            });
         }
+        lets.into_iter().try_for_each(|action| self.emit(action, span))?;
         self.scope.push(Binding { name: name.to_owned(), value: Ok(value), local });
         Ok(())
     }
@@ -245,20 +258,9 @@ impl Checker<'_> {
                 Value::Whole(picked)
             }
             _ => {
-                let ways = self.ways(&source)?;
-                for (number, (way, on)) in (0..).zip(&ways) {
-                    let compass = self
-                        .board
-                        .directions()
-                        .iter()
-                        .find(|(name, ways)| !name.ends_with("ward") && **ways == [way.clone()]);
-                    options.push((
-                        number,
-                        compass.map_or(format!("way{}", number + 1), |(name, _)| (*name).to_owned()),
-                        on.clone(),
-                    ));
-                }
-                Value::Ways((0..).zip(ways).map(|(number, (way, _))| (way, is(number))).collect())
+                let ways = self.named_ways(&source)?;
+                options.extend((0..).zip(&ways).map(|(number, (_, text, on))| (number, text.clone(), on.clone())));
+                Value::Ways((0..).zip(ways).map(|(number, (way, ..))| (way, is(number))).collect())
             }
         };
         if !cells {
@@ -274,6 +276,26 @@ impl Checker<'_> {
         }
         self.scope.push(Binding { name: name.text.clone(), value: Ok(value), local: Some(local) });
         Ok(())
+    }
+
+    /// Each direction once, with how a move that picks it is written, and its condition.
+    fn named_ways(&mut self, source: &Typed) -> Checked<Vec<(Way, String, Expr)>> {
+        let ways = self.ways(source)?;
+        let mut named: Vec<(Way, String, Expr)> = Vec::new();
+        // Ways that take no step look alike, and all but the first of them are numbered last.
+        let is_repeat = |at: &usize| ways[..*at].iter().any(|(earlier, _)| *earlier == ways[*at].0);
+        let (repeats, firsts): (Vec<usize>, Vec<usize>) = (0..ways.len()).partition(is_repeat);
+        for (number, (way, on)) in firsts.into_iter().chain(repeats).map(|at| &ways[at]).enumerate() {
+            let mut directions = self.board.directions().iter();
+            let compass =
+                directions.find(|(name, ways)| !name.ends_with("ward") && matches!(&ways[..], [only] if only.is(way)));
+            let text = compass.map_or(format!("way{}", number + 1), |(name, _)| (*name).to_owned());
+            match named.iter_mut().find(|(_, known, _)| *known == text) {
+                Some((.., known)) => *known = known.or(on),
+                None => named.push((way.clone(), text, on.clone())),
+            }
+        }
+        Ok(named)
     }
 
     fn option(&mut self, text: String) -> usize {
@@ -292,9 +314,12 @@ impl Checker<'_> {
                 Ok(Action::Let(local, self.like(&model, &typed?)?))
             }
             (None, Some(variable)) => {
-                self.only_in(EFFECTS, "=", span)?;
+                self.only_in(COMPUTING, "=", span)?;
                 let model = self.word(name)?;
                 Ok(Action::Assign(variable, self.like(&model, &typed?)?))
+            }
+            (None, None) if self.moves_variable(&name.text).is_some() => {
+                Ok(Action::Assign(self.names.variables.len(), self.whole(&typed?)?))
             }
             _ => {
                 let variables = self.names.variables.iter().map(|variable| &variable.name);

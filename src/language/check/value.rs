@@ -1,10 +1,11 @@
 //! The values of rule text while it is checked, and the errors for using one in another's place.
 
 use super::Checker;
+use super::ratio::Ratio;
 use crate::board::{Board, CellSet, Way};
 use crate::language::Span;
 use crate::language::diagnostics::{Checked, Logged};
-use crate::language::tree::{Expr, Operator, Type, UNIT};
+use crate::language::tree::{Expr, Type};
 use crate::limits;
 use std::rc::Rc;
 
@@ -14,10 +15,8 @@ pub(in crate::language) enum Value {
     /// A set that is known to hold at most one cell.
     Cell(Expr),
     Whole(Expr),
-    /// A constant that may have a fraction.
-    Decimal(f64),
-    /// A number in millionths.
-    Fraction(Expr),
+    /// A number that may have a fraction.
+    Fraction(Ratio),
     Truth(Expr),
     /// Directions, each with the condition on which it is among them.
     Ways(Vec<(Way, Expr)>),
@@ -60,27 +59,33 @@ impl Value {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self, Value::Whole(_) | Value::Decimal(_) | Value::Fraction(_))
+        matches!(self, Value::Whole(_) | Value::Fraction(_))
     }
 
-    pub fn as_constant(&self) -> Option<f64> {
+    pub fn expressions(&self) -> Vec<&Expr> {
         match self {
-            Value::Whole(expr) => expr.as_number().map(|number| number as f64),
-            Value::Decimal(number) => Some(*number),
-            Value::Fraction(expr) => expr.as_number().map(|number| number as f64 / UNIT as f64),
-            _ => None,
+            Value::Set(expr) | Value::Cell(expr) | Value::Whole(expr) | Value::Truth(expr) | Value::Kind(expr) => {
+                vec![expr]
+            }
+            Value::Fraction(ratio) => ratio.expressions(),
+            Value::Ways(ways) => ways.iter().map(|(_, condition)| condition).collect(),
+            Value::Range(parts) => parts.iter().flat_map(|part| part.value.expressions()).collect(),
+            Value::List(parts) => parts.iter().flat_map(|part| part.value.expressions()).collect(),
+            _ => Vec::new(),
         }
     }
 
-    /// The expressions that it holds, which a `let` must evaluate once.
-    pub fn expressions(&mut self) -> Vec<&mut Expr> {
+    /// Replaces the expressions that it is made of, as `let` does with names for them.
+    pub fn replace(&mut self, change: &mut dyn FnMut(&Expr) -> Expr) {
         match self {
-            Value::Set(expr) | Value::Cell(expr) | Value::Whole(expr) | Value::Fraction(expr) => vec![expr],
-            Value::Truth(expr) | Value::Kind(expr) => vec![expr],
-            Value::Ways(ways) => ways.iter_mut().map(|(_, condition)| condition).collect(),
-            Value::Range(parts) => parts.iter_mut().flat_map(|part| part.value.expressions()).collect(),
-            Value::List(parts) => parts.iter_mut().flat_map(|part| part.value.expressions()).collect(),
-            _ => Vec::new(),
+            Value::Set(expr) | Value::Cell(expr) | Value::Whole(expr) | Value::Truth(expr) | Value::Kind(expr) => {
+                *expr = change(expr)
+            }
+            Value::Fraction(ratio) => *ratio = ratio.map(change),
+            Value::Ways(ways) => ways.iter_mut().for_each(|(_, condition)| *condition = change(condition)),
+            Value::Range(parts) => parts.iter_mut().for_each(|part| part.value.replace(change)),
+            Value::List(parts) => parts.iter_mut().for_each(|part| part.value.replace(change)),
+            _ => {}
         }
     }
 
@@ -89,7 +94,7 @@ impl Value {
             Value::Set(_) => "a set of cells",
             Value::Cell(_) => "a cell",
             Value::Whole(_) => "a number",
-            Value::Decimal(_) | Value::Fraction(_) => "a number that may have a fraction",
+            Value::Fraction(_) => "a number that may have a fraction",
             Value::Truth(_) => "true or false",
             Value::Ways(_) => "a direction",
             Value::Kind(_) => "a kind of piece",
@@ -115,7 +120,7 @@ impl Checker<'_> {
                 "`left`, `top` and the like are sides of the board; directions are `west`, `north`, `forward` and so on",
             ),
             Value::Whole(_) if wanted == "true or false" => Some("compare it, as in `... > 0`"),
-            Value::Decimal(_) | Value::Fraction(_) if wanted == "a whole number" => Some("`floor(...)` rounds down"),
+            Value::Fraction(_) if wanted == "a whole number" => Some("`floor(...)` rounds down"),
             Value::Ways(_) if wanted.contains("cell") => Some("`shift(cells, direction)` takes a step"),
             _ => None,
         };
@@ -152,18 +157,8 @@ impl Checker<'_> {
     pub fn whole(&mut self, typed: &Typed) -> Checked<Expr> {
         match &typed.value {
             Value::Whole(expr) => Ok(expr.clone()),
-            Value::Decimal(number) if number.fract() == 0.0 => Ok(Expr::number(*number as i64)),
+            Value::Fraction(ratio) if matches!(ratio.as_constant(), Some((_, 1))) => Ok(ratio.floor()),
             other => Err(self.mismatch(typed, if other.is_number() { "a whole number" } else { "a number" })),
-        }
-    }
-
-    /// Any number, in millionths.
-    pub fn millionths(&mut self, typed: &Typed) -> Checked<Expr> {
-        match &typed.value {
-            Value::Whole(expr) => Ok(expr.binary(Operator::Multiply, &Expr::number(UNIT))),
-            Value::Decimal(number) => Ok(Expr::number((number * UNIT as f64).round() as i64)),
-            Value::Fraction(expr) => Ok(expr.clone()),
-            _ => Err(self.mismatch(typed, "a number")),
         }
     }
 
@@ -182,8 +177,11 @@ impl Checker<'_> {
     pub fn merged(&mut self, ways: Vec<(Way, Expr)>, span: Span) -> Checked<Vec<(Way, Expr)>> {
         let mut merged: Vec<(Way, Expr)> = Vec::new();
         for (way, condition) in ways.into_iter().filter(|(_, condition)| condition.as_truth() != Some(false)) {
-            match merged.iter_mut().find(|(known, _)| *known == way) {
-                Some((_, known)) => *known = known.or(&condition),
+            match merged.iter_mut().find(|(known, _)| known.is(&way)) {
+                Some((known, on)) => {
+                    known.absorb(&way);
+                    *on = on.or(&condition);
+                }
                 None => merged.push((way, condition)),
             }
         }
@@ -210,8 +208,8 @@ impl Checker<'_> {
     }
 
     pub fn fixed_number(&mut self, typed: &Typed) -> Checked<f64> {
-        self.millionths(typed)?;
-        typed.value.as_constant().ok_or_else(|| self.not_fixed(typed.span))
+        let (top, bottom) = self.ratio(typed)?.as_constant().ok_or_else(|| self.not_fixed(typed.span))?;
+        Ok(top as f64 / bottom as f64)
     }
 
     pub fn fixed_truth(&mut self, typed: &Typed) -> Checked<bool> {
@@ -248,7 +246,7 @@ impl Checker<'_> {
             (Value::Set(_), _) => self.set(typed),
             (Value::Cell(_), _) => self.cell(typed),
             (Value::Whole(_), _) => self.whole(typed),
-            (Value::Decimal(_) | Value::Fraction(_), _) => self.millionths(typed),
+            (Value::Fraction(_), _) => self.millionths(typed),
             (Value::Truth(_), _) => self.truth(typed),
             (Value::Kind(_), Value::Kind(kind)) => Ok(kind.clone()),
             (Value::Kind(_), _) => Err(self.mismatch(typed, model.noun())),
@@ -261,7 +259,7 @@ impl Checker<'_> {
 pub(super) fn stored(expr: Expr, fraction: bool) -> Value {
     match expr.type_of() {
         Type::Set => Value::Set(expr),
-        Type::Number if fraction => Value::Fraction(expr),
+        Type::Number if fraction => Value::Fraction(Ratio::stored(expr)),
         Type::Number => Value::Whole(expr),
         Type::Truth => Value::Truth(expr),
     }

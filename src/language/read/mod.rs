@@ -40,6 +40,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     let names = names::read(&top, parameters, log)?;
     let mut checker = Checker::new(names, log);
     board::read(&top, &mut checker)?;
+    checker.diagram = board::diagram(&top, &mut checker).unwrap_or_default();
     names::read_variables(&top, &mut checker)?;
     let outcome = section(&top, "outcome");
     let ends = outcome.get("end").map_or(Ok(Vec::new()), |entry| ends(entry, checker.log)).unwrap_or_default();
@@ -66,7 +67,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
         parameters: checker.names.parameters.clone(),
         kinds: checker.names.kinds.clone(),
         variables: checker.names.variables.clone(),
-        diagram: board::diagram(&top, &mut checker).unwrap_or_default(),
+        diagram: checker.diagram.clone(),
         rules: rules(&top, checker.log),
         options: checker.options.clone(),
         ends: ends.iter().map(|&(verdict, _, span)| End { verdict, span }).collect(),
@@ -124,6 +125,7 @@ fn side(top: &Table, ends: &[(Verdict, syntax::Phrase, Span)], checker: &mut Che
     };
     let mut side = Side {
         setup: script(top.get("setup"), Part::Setup),
+        infer: script(top.get("infer"), Part::Infer),
         start: script(turn.get("start"), Part::Start),
         moves: section(top, "moves").values().map(|entry| script(Some(entry), Part::Move)).collect(),
         after: script(turn.get("after"), Part::After),
@@ -133,16 +135,12 @@ fn side(top: &Table, ends: &[(Verdict, syntax::Phrase, Span)], checker: &mut Che
     };
     for (_, phrase, span) in ends {
         let condition = checker.value_of(phrase, Part::Outcome).and_then(|typed| checker.truth(&typed));
-        side.ends.push(
-            condition
-                .and_then(|condition| checker.keep(&condition, *span).map(|()| condition))
-                .unwrap_or(Expr::truth(false)),
-        );
+        side.ends.push(condition.and_then(|condition| checker.finish(&condition, *span)).unwrap_or(Expr::truth(false)));
     }
     let mut number = |key: &str| -> Option<Expr> {
         let text = outcome.get(key)?.text(checker.log).ok()?;
         let number = checker.value(text, Part::Outcome).and_then(|typed| checker.millionths(&typed)).ok()?;
-        checker.keep(&number, text.span).ok().map(|()| number)
+        checker.finish(&number, text.span).ok()
     };
     (side.score, side.estimate) = (number("score"), number("estimate"));
     side

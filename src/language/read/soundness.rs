@@ -186,9 +186,11 @@ pub(super) fn check(description: &Description, log: &mut Log) -> Checked<f64> {
     let mut walker = Walker { description, log, known: BTreeMap::new(), depth: 0 };
     let mut most = 0.0_f64;
     for side in &description.sides {
-        // The set-up is run by the plain evaluator, which is a thousand times slower.
-        let setup = walker.script(&side.setup, false, Cost::default())?;
-        side.setup.first().map_or(Ok(()), |first| walker.afford(setup.repeated(10_000), first.span))?;
+        // These are run by the plain evaluator, which is a thousand times slower.
+        for script in [&side.setup, &side.infer] {
+            let cost = walker.script(script, false, Cost::default())?;
+            script.first().map_or(Ok(()), |first| walker.afford(cost.repeated(10_000), first.span))?;
+        }
         for script in side.strategies.iter().chain([&side.finally]) {
             walker.script(script, false, Cost::default())?;
         }
