@@ -36,13 +36,11 @@ mod printable;
 mod progress;
 pub mod records;
 pub mod report;
-#[doc(hidden)]
-pub mod unstable;
 #[cfg(feature = "serve")]
 mod web;
 
 pub use board::{Board, Cell, CellSet, Colour, Tiling};
-pub use engine::{Chance, Game, Move, Node, Outcome, Policy, Position, Rng, Seat, Step, Tally};
+pub use engine::{Batch, Chance, Game, Move, Node, Outcome, Policy, Position, Rng, Seat, Step, Tally};
 pub use error::{Error, Result};
 pub use language::{Diagnostics, Domain, Parameter, Place, Problem, Setting, Source, bundled};
 pub use progress::Progress;

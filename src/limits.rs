@@ -33,7 +33,11 @@ pub(crate) const CAN_DEPTH: usize = 8;
 /// Directions in one value, and options in one `pick` that is not of a cell.
 pub(crate) const OPTIONS: usize = 64;
 /// Picks in one move.
-pub(crate) const PICKS: usize = 23;
+pub(crate) const PICKS: usize = 255;
+/// Different numbers, kinds and directions that a game's picks offer.
+pub(crate) const PICKED_OPTIONS: usize = 6000;
+/// Rolls in one turn.
+pub(crate) const ROLLS: usize = 255;
 /// Rounds of `repeat` in one move, with nested ones multiplied.
 pub(crate) const ROUNDS: usize = 10_000;
 /// Terms that one rule may evaluate at worst, through `repeat`, `can`, `union`, `sum` and `largest`.

@@ -162,7 +162,7 @@ impl Game {
     }
 
     fn _actions(&self) -> Vec<String> {
-        gamelab::unstable::actions(&self.rules)
+        self.rules.actions()
     }
 
     #[staticmethod]

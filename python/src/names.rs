@@ -1,6 +1,6 @@
 //! Moves as Python strings, each made once, so that listing and playing moves needs no formatting or parsing.
 
-use gamelab::{Game, Move, Node, Position, Seat, unstable};
+use gamelab::{Game, Move, Node, Position, Seat};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use rustc_hash::FxHashMap;
@@ -26,8 +26,7 @@ struct Known {
 pub struct Names {
     known: Vec<Known>,
     /// Indices into `known`.
-    short: FxHashMap<u64, usize>,
-    long: FxHashMap<Move, usize>,
+    by_move: FxHashMap<Move, usize>,
     by_name: FxHashMap<String, Vec<usize>>,
     listing: Listing,
     /// The latest listing's moves, and those of them that have rivals, kept so as not to allocate.
@@ -35,36 +34,24 @@ pub struct Names {
     rivalled: Vec<usize>,
 }
 
-/// The hasher makes little of high bits, where the first pick is, so they are folded down.
-#[inline]
-fn key(chosen: &Move) -> Option<u64> {
-    unstable::packed(chosen).map(|packed| packed ^ packed >> 40)
-}
-
 impl Names {
     #[inline(always)]
     fn index(&mut self, chosen: &Move) -> usize {
-        let found = match key(chosen) {
-            Some(key) => self.short.get(&key),
-            None => self.long.get(chosen),
-        };
+        let found = self.by_move.get(chosen);
         found.copied().unwrap_or_else(|| self.add(*chosen))
     }
 
     #[cold]
     fn add(&mut self, chosen: Move) -> usize {
         let index = self.known.len();
-        match key(&chosen) {
-            Some(key) => self.short.insert(key, index),
-            None => self.long.insert(chosen, index),
-        };
+        self.by_move.insert(chosen, index);
         self.known.push(Known { chosen, name: None, rivals: Vec::new(), listing: 0 });
         index
     }
 
     #[cold]
     fn learn(&mut self, py: Python, game: &Game, index: usize) {
-        let (name, rivals) = unstable::name_and_rivals(game, self.known[index].chosen);
+        let (name, rivals) = game.name_and_rivals(self.known[index].chosen);
         self.known[index].rivals = rivals.iter().map(|rival| self.index(rival)).collect();
         self.known[index].name = Some(PyString::new(py, &name).unbind());
         self.by_name.entry(name).or_default().push(index);
@@ -79,7 +66,7 @@ impl Names {
         seat: Seat,
     ) -> gamelab::Result<(Vec<Bound<'py, PyString>>, Listing)> {
         let mut moves = std::mem::take(&mut self.moves);
-        unstable::list_moves(game, at, seat, &mut moves)?;
+        game.list_moves(at, seat, &mut moves)?;
         let named = self.name(py, game, at, &moves, at.node() == Node::Choice(seat));
         self.moves = moves;
         Ok(named)

@@ -3,7 +3,7 @@
 use crate::convert::{self, GamelabError, OrRaise};
 use crate::game::Game;
 use crate::running::lock;
-use gamelab::{Cell, Colour, Move, Node, Outcome, Seat, Step, unstable};
+use gamelab::{Cell, Colour, Move, Node, Outcome, Seat, Step};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -180,7 +180,7 @@ impl Position {
     fn play(&mut self, step: &str) -> PyResult<()> {
         let listing = std::mem::take(self.listing.get_mut());
         if let Some(chosen) = (listing > 0).then(|| lock(&self.game.names).listed(step, listing)).flatten() {
-            unstable::play(&self.game.rules, &mut self.state, chosen);
+            self.game.rules.play_unchecked(&mut self.state, chosen);
             self.steps.push(Step::Move(chosen));
             return Ok(());
         }
@@ -232,7 +232,7 @@ impl Position {
     /// Each legal move, in the order of `legal_moves`, as indices into `Game._actions()`.
     fn _spellings(&self, seat: usize) -> PyResult<Vec<Vec<usize>>> {
         let moves = self.game.rules.legal_moves(&self.state, convert::seat(seat)?).or_raise()?;
-        Ok(moves.into_iter().map(|chosen| unstable::spell(&self.game.rules, chosen)).collect())
+        Ok(moves.into_iter().map(|chosen| self.game.rules.spell(chosen)).collect())
     }
 
     /// The text and the steps that give this position back, its history included.

@@ -4,8 +4,12 @@ use super::Console;
 use super::common::{Setup, about, joined};
 use crate::lab::inspect;
 use crate::report::{Format, Table, keyed};
-use crate::{Diagnostics, Error, Result, Rng};
+use crate::{Diagnostics, Error, Game, Position, Result, Rng};
 use serde_json::{Value, json};
+use std::time::Duration;
+
+/// How long `--explain` plays.
+const PROFILED: Duration = Duration::from_millis(500);
 
 /// Find the mistakes in game files: compile them, run their examples and play random games
 #[derive(clap::Args)]
@@ -14,7 +18,7 @@ pub(super) struct Options {
     /// Game files, or names of bundled games
     #[arg(required = true, value_name = "GAME")]
     games: Vec<String>,
-    /// Say which optimisations apply, and what blocks the others
+    /// Say where the time of random games goes, which optimisations apply, and what blocks the others
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
@@ -42,6 +46,27 @@ fn rows(result: &Value) -> Vec<Value> {
     problems.map_or(vec![result.clone()], |problems| problems.iter().map(|problem| joined(result, problem)).collect())
 }
 
+/// The fast paths, and then each rule's measured share of the time. A game that fails in play has no shares.
+fn explain(game: &Game, start: &Position, console: &Console) -> Vec<String> {
+    let mut lines = game.optimisations();
+    let rules = game.profile(start, PROFILED, &Rng::new(console.seed)).unwrap_or_default();
+    let total: u64 = rules.iter().map(|rule| rule.count).sum();
+    let share = |count: u64| 100.0 * count as f64 / total as f64;
+    if total > 0 {
+        let margin = 98.0 / (total as f64).sqrt();
+        lines.push(format!("the time of random games, in {total} samples, each share to within {margin:.0} points:"));
+    }
+    for rule in rules.iter().filter(|rule| share(rule.count) >= 0.5) {
+        let name = rule.rule.as_deref().unwrap_or("drawing and listing moves, and keeping turns");
+        let term = rule
+            .costliest
+            .as_ref()
+            .map(|(term, count)| format!("; the costliest term is {term}, {:.0}%", share(*count)));
+        lines.push(format!("{:4.0}% {name}{}", share(rule.count), term.unwrap_or_default()));
+    }
+    lines
+}
+
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (mut failed, mut results, mut table) = (0, Vec::new(), Table::new(["game", "errors", "warnings"]));
     for name in &options.games {
@@ -55,7 +80,7 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
                     (
                         found.diagnostics,
                         format!("{examples}, {} random games", found.games),
-                        if options.explain { game.optimisations() } else { Vec::new() },
+                        if options.explain { explain(&game, &start, console) } else { Vec::new() },
                     )
                 }
                 Err(Error::Description(diagnostics)) => (diagnostics, String::new(), Vec::new()),

@@ -1,78 +1,71 @@
-//! What the order of play needs from the rules. The compiled programs and the plain evaluator each provide it.
+//! What a game needs from its rules. The compiled programs and the plain evaluator each provide all of it, the order
+//! of play included, so that one can be tested against the other.
 
-use super::compiled::Compiled;
-use super::position::Words;
-use super::{Move, Position, Rng};
+use super::state::{Fault, Move, Position, Rng, Words};
 use crate::board::{CellSet, Colour};
 use crate::language::tree::Expr;
 
-/// A limit that the moves of a position went past.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Excess {
-    Moves,
-    /// A move of this rule has too many picks.
-    Picks(usize),
-}
+/// Reads two numbers in any position.
+pub(super) type Reading = Box<dyn Fn(&Position) -> Result<[i64; 2], Fault> + Send + Sync>;
 
-/// The first end that holds, and for which colours it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Reached {
-    pub end: usize,
-    pub holds: [bool; 2],
-}
-
-/// What is known when the ends are tested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Since {
-    Anything,
-    /// No end held before this colour's move.
-    MoveBy(Colour),
-}
-
-pub(super) type Reading = Box<dyn Fn(&Position) -> i64 + Send + Sync>;
-
-/// Nothing here looks at whose move it is, except where the rules do.
+/// Each step is legal, and is followed up to the next node. A fault in it is left in the position. `cap` is the
+/// number of moves at which the game is cut off.
 pub(super) trait Rules: Send + Sync {
-    /// Adds a colour's legal moves to `out`, in an order that depends only on the position.
-    fn list(&self, position: &Position, colour: Colour, out: &mut Vec<Move>) -> Result<(), Excess>;
+    /// Adds a colour's legal moves to `out`, in an order that depends only on the position. The swap is left out.
+    fn list(&self, position: &Position, colour: Colour, out: &mut Vec<Move>) -> Result<(), Fault>;
 
-    fn count(&self, position: &Position, colour: Colour) -> Result<usize, Excess> {
+    fn count(&self, position: &Position, colour: Colour) -> Result<usize, Fault> {
         let mut moves = Vec::new();
         self.list(position, colour, &mut moves).map(|()| moves.len())
     }
 
-    /// One legal move, each as likely; `None` if there is none.
-    fn sample(&self, position: &Position, colour: Colour, rng: &mut Rng) -> Result<Option<Move>, Excess> {
-        let mut moves = Vec::new();
-        self.list(position, colour, &mut moves).map(|()| (!moves.is_empty()).then(|| *rng.choose(&moves)))
-    }
+    /// The words after a move alone, if it is legal.
+    fn attempt(&self, position: &Position, colour: Colour, chosen: Move) -> Result<Option<Words>, Fault>;
 
-    /// The words after a move, if it is legal.
-    fn attempt(&self, position: &Position, colour: Colour, chosen: &Move) -> Option<Words>;
+    fn play(&self, position: &mut Position, colour: Colour, chosen: Move, cap: u32);
 
-    /// Carries out a legal move on the words, and says whether the colour moves again.
-    fn carry_out(&self, position: &mut Position, colour: Colour, chosen: &Move) -> bool;
+    fn play_joint(&self, position: &mut Position, announced: [&[Move]; 2], cap: u32);
 
-    /// Runs a colour's `start`, with the value of each roll.
-    fn start(&self, position: &mut Position, colour: Colour, rolls: &[i64]);
+    fn play_chance(&self, position: &mut Position, index: usize, cap: u32);
 
-    /// Tests the ends. Nobody is stuck before their `start` has run.
-    fn reached(&self, position: &Position, since: Since) -> Option<Reached>;
+    /// Begins a turn in a position that is between turns.
+    fn open(&self, position: &mut Position, cap: u32);
 
-    /// Runs `finally` for each colour.
-    fn finish(&self, position: &mut Position);
+    /// Tests the ends in a position where `start` has run.
+    fn judge(&self, position: &mut Position, cap: u32);
 
-    /// Each colour's score in millionths, or 0.
-    fn scores(&self, position: &Position) -> [i64; 2];
+    /// Makes a position wait for a colour's dice.
+    fn await_roll(&self, position: &mut Position, colour: Colour);
 
-    /// Prepares a number expression to be read in any position.
-    fn reading(&self, expr: &Expr) -> Reading;
+    fn reading(&self, exprs: &[Expr; 2]) -> Reading;
 
     /// The sets that a strategy prefers, in order.
-    fn preferences(&self, position: &Position, colour: Colour, strategy: usize, rng: &mut Rng) -> Vec<CellSet>;
+    fn preferences(
+        &self,
+        position: &Position,
+        colour: Colour,
+        strategy: usize,
+        rng: &mut Rng,
+    ) -> Result<Vec<CellSet>, Fault>;
+}
 
-    /// The compiled rules, which can also play many games at a time.
-    fn compiled(&self) -> Option<&Compiled> {
-        None
-    }
+/// Takes `count` moves out of `moves`, each from the first preferred set that still holds one.
+pub(super) fn draw_preferred(
+    moves: &mut Vec<Move>,
+    preferences: &[CellSet],
+    count: usize,
+    below: &mut dyn FnMut(usize) -> usize,
+) -> Vec<Move> {
+    let mut next = |_| {
+        let landing_in = |cells: &CellSet| -> Vec<usize> {
+            (0..moves.len()).filter(|&at| moves[at].lands().is_some_and(|cell| cells.contains(cell))).collect()
+        };
+        let at = match preferences.iter().map(landing_in).find(|offered| !offered.is_empty()) {
+            Some(offered) => offered[below(offered.len())],
+            None if moves.is_empty() => return None,
+            None => below(moves.len()),
+        };
+        Some(moves.swap_remove(at))
+    };
+    (0..count).map_while(&mut next).collect()
 }

@@ -40,7 +40,6 @@ pub(super) fn exact(term: &Term) -> Wide {
         Term::Distance { .. } => (0, CELLS + 1),
         Term::Seeds(_) => (0, 2 * (limits::PITS as i128 + 1) * i128::from(u8::MAX)),
         Term::MovesMade | Term::Repeats { .. } => (0, u32::MAX.into()),
-        Term::Roll(_) => (i32::MIN.into(), i32::MAX.into()),
         Term::If(_, a, b) => (of(a).0.min(of(b).0), of(a).1.max(of(b).1)),
         // A remainder over its own divisor is less than 1.
         Term::Scaled(a, b, c)

@@ -1,6 +1,6 @@
 //! A game file after merging and checking: plain data for the engine.
 
-use super::tree::{Expr, Script, Term, Type, mentions};
+use super::tree::{Action, Expr, Script, Term, Type, mentions};
 use super::{Diagnostics, Parameter, Source, Span};
 use crate::board::{Board, Colour};
 use std::collections::BTreeMap;
@@ -135,6 +135,13 @@ pub(crate) struct Side {
     pub strategies: Vec<Script>,
 }
 
+impl Side {
+    /// Whether `start` rolls a die in every position.
+    pub fn always_rolls(&self) -> bool {
+        self.start.iter().any(|statement| matches!(statement.action, Action::Roll(..)))
+    }
+}
+
 /// A file's `[eval]` table.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EvalDefaults {
@@ -177,9 +184,14 @@ impl Description {
         &self.sides[colour.index()]
     }
 
+    /// Where a fault is shown that belongs to no one rule.
+    pub fn last_end(&self) -> Span {
+        self.ends.last().map_or(self.rules[0].span, |end| end.span)
+    }
+
     /// Whether anything happens before each choice.
     pub fn has_start(&self) -> bool {
-        self.sides.iter().any(|side| !side.start.is_empty()) || !self.dice.is_empty()
+        self.sides.iter().any(|side| !side.start.is_empty())
     }
 
     /// The number of terms in the rules.

@@ -5,7 +5,7 @@
 use super::{Span, bounds};
 use crate::board::{CellSet, Colour, Way};
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Stored fractions and scores are held in millionths.
 pub(crate) const UNIT: i64 = 1_000_000;
@@ -108,8 +108,6 @@ pub(crate) enum Term {
     Stuck(Colour),
     /// The colour has a legal move by the rule of this index.
     Can(Colour, usize),
-    /// An index into the description's dice.
-    Roll(usize),
     /// Earlier occurrences of the board, or of the whole position, at most `within` moves ago.
     Repeats {
         whole: bool,
@@ -186,6 +184,7 @@ struct Node {
     range: (i64, i64),
     overflows: bool,
     may_overflow: bool,
+    place: OnceLock<Span>,
 }
 
 /// What is known about a term does not make it another term.
@@ -217,7 +216,8 @@ impl Expr {
         let overflows = i64::try_from(least).is_err() || i64::try_from(most).is_err();
         let may_overflow = overflows || parts.iter().any(|part| part.may_overflow());
         let narrow = |end: i128| end.clamp(known.0.into(), known.1.into()) as i64;
-        Expr(Arc::new(Node { term, of, size, depth, range: (narrow(least), narrow(most)), overflows, may_overflow }))
+        let (range, place) = ((narrow(least), narrow(most)), OnceLock::new());
+        Expr(Arc::new(Node { term, of, size, depth, range, overflows, may_overflow, place }))
     }
 
     /// The least and the most that a number can be, given that play stops on an overflow.
@@ -233,6 +233,21 @@ impl Expr {
     /// Whether it, or any part of it, [`overflows`](Expr::overflows). `Can` and `Stuck` are not looked into.
     pub fn may_overflow(&self) -> bool {
         self.0.may_overflow
+    }
+
+    /// Where it was written: the innermost phrase that it is the value of.
+    pub fn place(&self) -> Option<Span> {
+        self.0.place.get().copied()
+    }
+
+    pub(super) fn written_at(&self, span: Span) {
+        self.0.place.get_or_init(|| span);
+    }
+
+    /// This, as something that was made of `original`.
+    pub fn placed_as(self, original: &Expr) -> Expr {
+        original.place().into_iter().for_each(|span| self.written_at(span));
+        self
     }
 
     pub fn term(&self) -> &Term {
@@ -289,6 +304,8 @@ pub(crate) enum Action {
     /// Binds a number. Each option is that number, its index in the description's `options`, and
     /// whether it is on offer.
     PickOption(Local, Vec<(i64, usize, Expr)>),
+    /// Binds the value of one of the description's dice, by its index.
+    Roll(Local, usize),
     /// Binds a local, or gives it a new value.
     Let(Local, Expr),
     Assign(usize, Expr),
@@ -344,7 +361,7 @@ impl Action {
             Action::Refuse(condition, _) => vec![condition],
             Action::Sow { pit, along, .. } => vec![pit, along],
             Action::PickOption(_, options) => options.iter().map(|(_, _, offered)| offered).collect(),
-            Action::Chain { .. } | Action::Again => Vec::new(),
+            Action::Chain { .. } | Action::Again | Action::Roll(..) => Vec::new(),
         }
     }
 
@@ -357,7 +374,7 @@ impl Action {
             Action::Refuse(condition, _) => vec![condition],
             Action::Sow { pit, along, .. } => vec![pit, along],
             Action::PickOption(_, options) => options.iter_mut().map(|(_, _, offered)| offered).collect(),
-            Action::Chain { .. } | Action::Again => Vec::new(),
+            Action::Chain { .. } | Action::Again | Action::Roll(..) => Vec::new(),
         }
     }
 

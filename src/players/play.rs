@@ -62,12 +62,14 @@ pub(crate) fn play_with(
         if let Node::Over(outcome) = position.node() {
             return Ok(Played { steps, end: position, outcome, turns });
         }
-        turns += u32::from(round.opens(position.node()));
+        turns += u32::from(round.opens(&position));
         let step = choose(&position, steps.len())?;
         if trusted {
             game.play_step(&mut position, &step);
-        } else {
-            game.apply(&mut position, &step).map_err(|error| error.at(blame(players, &position)))?;
+        } else if let Err(error) = game.apply(&mut position, &step) {
+            // A fault of the rules is not the player's.
+            game.check(&position)?;
+            return Err(error.at(blame(players, &position)));
         }
         steps.push(step);
     }
@@ -96,15 +98,24 @@ pub(super) fn game_over() -> Error {
 pub(crate) struct Round {
     opener: Option<Seat>,
     answered: bool,
+    /// Whether the next choice's dice have been noted.
+    has_rolled: bool,
 }
 
 impl Round {
-    /// Takes note of a node that is about to be played, and says whether it opens a turn.
-    pub fn opens(&mut self, node: Node) -> bool {
+    /// Takes note of a position that is about to be played, and says whether it opens a turn. A choice begins with
+    /// its dice, since they may end the game.
+    pub fn opens(&mut self, position: &Position) -> bool {
+        let chooser = position.chooser_after_dice();
+        !std::mem::replace(&mut self.has_rolled, chooser.is_some())
+            && self.opens_with(chooser.unwrap_or(position.node()))
+    }
+
+    fn opens_with(&mut self, node: Node) -> bool {
         let Node::Choice(seat) = node else { return node == Node::Joint };
         let opens = self.opener.is_none_or(|opener| opener == seat && self.answered);
         if opens {
-            *self = Round { opener: Some(seat), answered: false };
+            (self.opener, self.answered) = (Some(seat), false);
         }
         self.answered |= self.opener != Some(seat);
         opens
@@ -119,6 +130,6 @@ mod tests {
     fn extra_moves_stay_in_their_turn() {
         let mut round = Round::default();
         let seats = [0, 0, 1, 1, 0, 1, 0].map(|seat| Node::Choice(Seat::BOTH[seat]));
-        assert_eq!(seats.map(|node| round.opens(node)), [true, false, false, false, true, false, true]);
+        assert_eq!(seats.map(|node| round.opens_with(node)), [true, false, false, false, true, false, true]);
     }
 }

@@ -172,7 +172,6 @@ fn a_position_holds_any_stored_number_and_no_other() {
 }
 
 #[test]
-#[ignore = "engine"]
 fn an_overflow_in_play_is_an_error() {
     let game = game_from(&file("variables.n = 4000000000", "require n * n > 0"));
     assert!(game.legal_moves(&game.start(), Seat::First).is_err());

@@ -184,7 +184,6 @@ fn two_ways_to_one_cell_are_no_error_where_they_agree() {
 }
 
 #[test]
-#[ignore = "engine"]
 fn play_stops_where_two_ways_to_one_cell_differ() {
     for offer in ["hop(at, sideways, over: theirs)", "shift(at, sideways + sideways)"] {
         let script = format!("pick at in mine; pick to in {offer} & empty; remove between(at, to); move at -> to");

@@ -6,7 +6,7 @@ use std::fs;
 
 const LAYERS: [&str; 9] = ["board", "language", "engine", "players", "records", "lab", "report", "web", "cli"];
 /// The layers whose folders and files may not import one another in a circle.
-const WITHOUT_CIRCLES: &[&str] = &["lab"];
+const WITHOUT_CIRCLES: &[&str] = &["engine", "lab"];
 
 /// From the crate's root.
 type Path = Vec<String>;

@@ -1,9 +1,11 @@
 //! Every integration test, in one binary so that it is linked once.
 
 mod arithmetic;
+mod chance;
 mod commands;
 mod compare;
 mod docs;
+mod engine;
 mod entropy;
 mod eval;
 mod formats;

@@ -1,7 +1,7 @@
 //! Every move that is listed reads back as that move.
 
 use crate::support::{game_from, run_in};
-use gamelab::{Game, Move, Node, Position, Rng, Seat, Step, unstable};
+use gamelab::{Game, Move, Node, Position, Rng, Seat, Step};
 use std::collections::BTreeSet;
 
 /// Each board with a few of its cells whose names are awkward.
@@ -53,7 +53,7 @@ fn checked_moves(game: &Game, position: &Position, seat: Seat, text: &str) -> Ve
         let read = game.parse_move(position, seat, &name).unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert_eq!(read, chosen, "{name}\n{text}");
         // Python lists the short name unless a rival is legal.
-        let (short, rivals) = unstable::name_and_rivals(game, chosen);
+        let (short, rivals) = game.name_and_rivals(chosen);
         let is_contested = position.node() == Node::Joint || rivals.iter().any(|rival| legal.contains(rival));
         assert!(is_contested || short == name, "{name}\n{text}");
         assert!(names.insert(name.clone()), "{name} is listed twice\n{text}");

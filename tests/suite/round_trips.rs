@@ -102,7 +102,6 @@ fn awkward_names_come_back_from_every_container() {
 }
 
 #[test]
-#[ignore = "the engine does not yet read numbers that are joined by nothing, or a cell that has its entry's name"]
 fn names_that_run_together_come_back_from_every_container() {
     assert_awkward_games_round_trip(&["", "join = ''"], &["a1", "j1"]);
 }

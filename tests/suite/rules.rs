@@ -100,9 +100,7 @@ fn repeat_runs_as_often_as_it_says_from_zero_up() {
         let game = game_from(&format!(
             "board = 'square(1)'\nvariables.n = 0\nmoves.a = 'repeat {rounds} {{ repeat 1 {{ n = n + 1 }} }}'\noutcome.score = 'n'"
         ));
-        for game in [gamelab::unstable::plain(&game), game] {
-            assert_eq!(game.score(&game.after(&game.start(), "a").unwrap(), Seat::First), Some(f64::from(count)));
-        }
+        assert_eq!(game.score(&game.after(&game.start(), "a").unwrap(), Seat::First), Some(f64::from(count)));
     }
 }
 

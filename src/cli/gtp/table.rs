@@ -89,7 +89,7 @@ impl Table {
         let chosen = turn.as_ref().and_then(|(position, seat)| move_of(&self.game, position, *seat, word));
         let (position, unmirrored) = match (turn, chosen) {
             (Some((mut position, _)), Some(chosen)) => {
-                self.game.play(&mut position, chosen);
+                self.game.play_unchecked(&mut position, chosen);
                 if word == "swap-pieces" { (self.mirrored(&position)?, Some(position)) } else { (position, None) }
             }
             _ if ["resign", "forfeit"].contains(&word) => (self.position().clone(), None),

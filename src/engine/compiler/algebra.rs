@@ -1,7 +1,7 @@
 //! Word operations, simplified and fused as they are built.
 
 use super::builder::{Builder, ONES, Word, Words, ZERO, operation};
-use crate::engine::machine::{Code, Operation};
+use crate::engine::machine::{Code, Operation, Routine};
 
 impl Builder {
     pub fn plain(&mut self, code: Code, from: &[Word]) -> Word {
@@ -129,20 +129,65 @@ impl Builder {
         let (a, b) = self.ordered(a, b);
         match self.value(b) {
             Some(0) => a,
-            Some(constant) => self.with_constant(Code::AddConstant, a, constant),
+            Some(constant) => self.offset(a, constant),
             None => self.plain(Code::Add, &[a, b]),
+        }
+    }
+
+    pub fn offset(&mut self, word: Word, by: u64) -> Word {
+        match self.input_of(word, &[Code::AddConstant]) {
+            _ if by == 0 => word,
+            Some((earlier, inner)) => self.offset(inner, earlier.constant.wrapping_add(by)),
+            None => self.with_constant(Code::AddConstant, word, by),
+        }
+    }
+
+    pub fn multiply(&mut self, a: Word, b: Word) -> Word {
+        let (a, b) = self.ordered(a, b);
+        match self.value(b) {
+            Some(0) => ZERO,
+            Some(factor) if factor.is_power_of_two() => self.shift(a, factor.ilog2() as i32, u64::MAX),
+            Some(factor) => self.with_constant(Code::MultiplyConstant, a, factor),
+            None => self.plain(Code::Multiply, &[a, b]),
+        }
+    }
+
+    /// The bit of an index in the word that starts at `first`, or 0.
+    pub fn bit(&mut self, index: Word, first: u64) -> Word {
+        match self.input_of(index, &[Code::AddConstant]) {
+            Some((added, inner)) => self.bit(inner, first.wrapping_sub(added.constant)),
+            None => self.with_constant(Code::Bit, index, first),
+        }
+    }
+
+    /// An entry of a table. Past its end, the result is unspecified.
+    pub fn entry(&mut self, index: Word, table: &[u64]) -> Word {
+        let steps_by = |step: u64| table.windows(2).all(|pair| pair[1] == pair[0].wrapping_add(step));
+        match (table, self.value(index)) {
+            ([], _) => ZERO,
+            (_, Some(index)) => self.constant(table.get(index as usize).copied().unwrap_or(0)),
+            ([first, ..], _) if steps_by(0) => self.constant(*first),
+            ([first, ..], _) if steps_by(1) => self.offset(index, *first),
+            (&[first, second], _) => {
+                let (is_first, first, second) = (self.is(index, 0), self.constant(first), self.constant(second));
+                self.select(is_first, first, second)
+            }
+            _ => self.call(Routine::Lookup(table.into()), &[index], 1)[0],
         }
     }
 
     pub fn subtract(&mut self, a: Word, b: Word) -> Word {
         match self.value(b) {
-            Some(constant) => self.with_constant(Code::AddConstant, a, constant.wrapping_neg()),
+            Some(constant) => self.offset(a, constant.wrapping_neg()),
             None => self.plain(Code::Subtract, &[a, b]),
         }
     }
 
     pub fn is(&mut self, word: Word, constant: u64) -> Word {
-        self.with_constant(Code::EqualConstant, word, constant)
+        match self.input_of(word, &[Code::AddConstant]) {
+            Some((added, inner)) => self.is(inner, constant.wrapping_sub(added.constant)),
+            None => self.with_constant(Code::EqualConstant, word, constant),
+        }
     }
 
     pub fn is_below(&mut self, word: Word, constant: u64) -> Word {

@@ -1,23 +1,31 @@
 //! Turns built nodes into a program: drops what is never used, and shares registers so that they stay in the cache.
 
-use super::builder::{Builder, Node, ONES, Word, Words, operation};
+use super::builder::{Builder, Node, ONES, Repeats, Word, Words, operation};
 use crate::engine::machine::{Call, Code, Instruction, Program};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 /// A guard with fewer instructions than this costs more than it saves.
 const WORTH_SKIPPING: usize = 6;
 
 fn reads(node: &Node, nodes: &[Node]) -> Words {
     match node {
-        Node::Input(_) => Words::new(),
+        Node::Input(_) | Node::Lanes => Words::new(),
         Node::Compute(_, from) | Node::Call(_, from) => from.clone(),
-        Node::Variable(word) | Node::Open { mask: word, .. } | Node::Result(word) => Words::from_slice(&[*word]),
+        Node::Variable(word) | Node::Open { mask: word, .. } | Node::Result(word) | Node::Send(_, word) => {
+            Words::from_slice(&[*word])
+        }
         Node::Assign { target, mask: ONES, value } => Words::from_slice(&[*target, *value]),
         Node::Assign { target, mask, value } => Words::from_slice(&[*target, *mask, *value]),
         Node::Close(open) => match nodes[open.0 as usize] {
-            Node::Open { mask, repeats: true } => Words::from_slice(&[mask]),
+            Node::Open { mask, repeats } if repeats != Repeats::Never => Words::from_slice(&[mask]),
             _ => Words::new(),
         },
     }
+}
+
+fn is_loop(node: &Node) -> bool {
+    matches!(node, Node::Open { repeats, .. } if *repeats != Repeats::Never)
 }
 
 /// Constants and inputs belong to no guard: a constant is made afresh wherever it is not at hand.
@@ -38,6 +46,7 @@ fn needed(nodes: &[Node], outputs: &[Word]) -> Vec<bool> {
         for (index, node) in nodes.iter().enumerate().rev() {
             match node {
                 Node::Call(routine, _) => live[index] |= routine.has_effect(),
+                Node::Send(..) => live[index] = true,
                 Node::Assign { target, .. } => {
                     live[index] |= live[target.0 as usize] || matches!(nodes[target.0 as usize], Node::Input(_))
                 }
@@ -47,7 +56,7 @@ fn needed(nodes: &[Node], outputs: &[Word]) -> Vec<bool> {
                 }
                 Node::Open { repeats, .. } => {
                     let (inside, close) = (weights.pop().unwrap_or(0), closes.pop().unwrap_or(index));
-                    live[index] = inside >= if *repeats { 1 } else { WORTH_SKIPPING };
+                    live[index] = inside >= if *repeats == Repeats::Never { WORTH_SKIPPING } else { 1 };
                     live[close] = live[index];
                     weights.last_mut().into_iter().for_each(|outer| *outer += inside);
                 }
@@ -75,10 +84,8 @@ fn last_uses(nodes: &[Node], live: &[bool], outputs: &[Word]) -> Vec<usize> {
     let mut loops: Vec<(usize, usize)> = Vec::new();
     for (index, node) in nodes.iter().enumerate().rev().filter(|(index, _)| live[*index]) {
         match node {
-            Node::Close(open) if matches!(nodes[open.0 as usize], Node::Open { repeats: true, .. }) => {
-                loops.push((open.0 as usize, index))
-            }
-            Node::Open { repeats: true, .. } => drop(loops.pop()),
+            Node::Close(open) if is_loop(&nodes[open.0 as usize]) => loops.push((open.0 as usize, index)),
+            open if is_loop(open) => drop(loops.pop()),
             _ => {}
         }
         for word in reads(node, nodes).iter().map(|word| word.0 as usize) {
@@ -129,7 +136,13 @@ impl Assembler {
 
 impl Builder {
     /// The first `fixed` registers are the caller's; those from `stream` on hold the random stream.
-    pub fn assemble(mut self, outputs: &[Word], fixed: usize, stream: usize) -> Program {
+    pub fn assemble(
+        mut self,
+        outputs: &[Word],
+        fixed: usize,
+        stream: usize,
+        mark: Option<Arc<AtomicUsize>>,
+    ) -> Program {
         // An output that is an input must not see the stores.
         let outputs: Vec<Word> = outputs
             .iter()
@@ -148,11 +161,11 @@ impl Builder {
         let last = last_uses(nodes, &live, &outputs);
         let mut expiring: Vec<Vec<usize>> = vec![Vec::new(); nodes.len()];
         let mut out = Assembler {
-            program: Program { registers: fixed, stream, ..Program::default() },
+            program: Program { registers: fixed, stream, mark, ..Program::default() },
             homes: vec![0; nodes.len()],
             ..Assembler::default()
         };
-        let mut opened = Vec::new();
+        let (mut opened, mut marked) = (Vec::new(), None);
         for (index, node) in nodes.iter().enumerate().filter(|(index, node)| live[*index] && constant(node).is_none()) {
             let own = |out: &mut Assembler, expiring: &mut Vec<Vec<usize>>, word: usize| {
                 out.homes[word] = out.take();
@@ -160,8 +173,25 @@ impl Builder {
                 expiring.get_mut(until).into_iter().for_each(|list| list.push(out.homes[word]));
                 out.homes[word]
             };
+            if out.program.mark.is_some() && marked.replace(self.places[index]) != Some(self.places[index]) {
+                out.emit(operation(Code::Mark, 0), self.places[index], &[]);
+            }
+            if matches!(node, Node::Open { .. } | Node::Close(_)) {
+                marked = None;
+            }
             match node {
-                Node::Input(register) => out.homes[index] = *register,
+                Node::Input(register) => {
+                    out.homes[index] = *register;
+                    out.program.inputs.push(*register);
+                }
+                Node::Lanes => {
+                    let to = own(&mut out, &mut expiring, index);
+                    out.emit(operation(Code::Lanes, 0), to, &[]);
+                }
+                Node::Send(queue, mask) => {
+                    let mask = out.registers(nodes, &[*mask]);
+                    out.emit(operation(Code::Send, 0), *queue, &mask);
+                }
                 Node::Result(_) => {}
                 Node::Variable(first) if constant(&nodes[first.0 as usize]).is_some() => {
                     let to = own(&mut out, &mut expiring, index);
@@ -196,10 +226,15 @@ impl Builder {
                     opened.push(out.program.instructions.len());
                     out.emit(operation(Code::Skip, 0), 0, &mask);
                 }
-                Node::Close(_) => {
+                Node::Close(open) => {
+                    let crowded = matches!(nodes[open.0 as usize], Node::Open { repeats: Repeats::WhileCrowded, .. });
                     let (skip, mask) = (opened.pop().unwrap_or(0), out.registers(nodes, &reads(node, nodes)));
                     if !mask.is_empty() {
-                        out.emit(operation(Code::Loop, 0), skip + 1, &mask);
+                        out.emit(
+                            operation(if crowded { Code::LoopWhileCrowded } else { Code::Loop }, 0),
+                            skip + 1,
+                            &mask,
+                        );
                     }
                     out.program.instructions[skip].to = out.program.instructions.len() as u32;
                 }
@@ -208,6 +243,9 @@ impl Builder {
             out.free.append(&mut expiring[index]);
         }
         out.program.outputs = out.registers(nodes, &outputs);
+        if out.program.mark.is_some() {
+            out.emit(operation(Code::Mark, 0), 0, &[]);
+        }
         out.program
     }
 }

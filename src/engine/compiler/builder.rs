@@ -17,8 +17,20 @@ pub(super) const ONES: Word = Word(1);
 
 pub(super) type Words = SmallVec<[Word; 4]>;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Repeats {
+    Never,
+    WhileAny,
+    /// Lanes that are left over go on in a later run.
+    WhileCrowded,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
+    /// The mask of the lanes that the program is run for.
+    Lanes,
+    /// Adds the lanes of a mask to a queue.
+    Send(usize, Word),
     /// What a fixed register held when the program began.
     Input(usize),
     Compute(Operation, Words),
@@ -36,13 +48,16 @@ pub(super) enum Node {
     /// Opens a guard or a loop, which runs if any lane of the mask is set.
     Open {
         mask: Word,
-        repeats: bool,
+        repeats: Repeats,
     },
     Close(Word),
 }
 
 pub(super) struct Builder {
     pub nodes: Vec<Node>,
+    /// For a profiler, the place in the rules that each node serves, and that new nodes will.
+    pub places: Vec<usize>,
+    pub place: usize,
     known: FxHashMap<Node, Word>,
     /// The fixed registers' new values, which are stored when all else is done.
     pub stores: Vec<(Word, Word, Word)>,
@@ -54,7 +69,13 @@ pub(super) fn operation(code: Code, constant: u64) -> Operation {
 
 impl Builder {
     pub fn new() -> Builder {
-        let mut builder = Builder { nodes: Vec::new(), known: FxHashMap::default(), stores: Vec::new() };
+        let mut builder = Builder {
+            nodes: Vec::new(),
+            places: Vec::new(),
+            place: 0,
+            known: FxHashMap::default(),
+            stores: Vec::new(),
+        };
         builder.constant(0);
         builder.constant(u64::MAX);
         builder
@@ -62,6 +83,7 @@ impl Builder {
 
     pub fn push(&mut self, node: Node) -> Word {
         self.nodes.push(node);
+        self.places.push(self.place);
         Word(self.nodes.len() as u32 - 1)
     }
 
@@ -89,6 +111,12 @@ impl Builder {
         }
     }
 
+    pub fn send(&mut self, queue: usize, mask: Word) {
+        if mask != ZERO {
+            self.push(Node::Send(queue, mask));
+        }
+    }
+
     /// How a word is computed, if by one instruction.
     pub fn made_by(&self, word: Word) -> Option<(Operation, &[Word])> {
         if let Node::Compute(operation, from) = &self.nodes[word.0 as usize] { Some((*operation, from)) } else { None }
@@ -113,13 +141,13 @@ impl Builder {
         let (effect, node) = (routine.has_effect(), Node::Call(routine, from.into()));
         let (before, call) = (self.nodes.len(), if effect { self.push(node) } else { self.once(node) });
         if self.nodes.len() > before {
-            self.nodes.extend(std::iter::repeat_n(Node::Result(call), results));
+            (0..results).for_each(|_| _ = self.push(Node::Result(call)));
         }
         (1..=results as u32).map(|result| Word(call.0 + result)).collect()
     }
 
     /// Opens a guard or a loop, to be ended by `close`.
-    pub fn open(&mut self, mask: Word, repeats: bool) -> Word {
+    pub fn open(&mut self, mask: Word, repeats: Repeats) -> Word {
         self.push(Node::Open { mask, repeats })
     }
 
@@ -147,6 +175,6 @@ impl Builder {
                 changes[at].2 = self.push(Node::Variable(changes[at].2));
             }
         }
-        self.nodes.extend(changes.into_iter().map(|(target, mask, value)| Node::Assign { target, mask, value }));
+        changes.into_iter().for_each(|(target, mask, value)| _ = self.push(Node::Assign { target, mask, value }));
     }
 }

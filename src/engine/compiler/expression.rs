@@ -4,9 +4,10 @@ use super::builder::{Builder, ONES, Word, Words, ZERO};
 use super::{Compiler, Frame};
 use crate::board::Colour;
 use crate::engine::machine::{Code, Routine};
+use crate::engine::state::{Cause, Holds};
 use crate::language::tree::{Expr, Gather, Operator, Term, Type};
 
-/// Whether a value is worth a guard, so as not to compute it where it is not needed.
+/// Whether a value needs a guard, so as not to spend time, or overflow, where it is not needed.
 fn is_costly(expr: &Expr) -> bool {
     let slow = |term: &Term| {
         matches!(
@@ -20,7 +21,7 @@ fn is_costly(expr: &Expr) -> bool {
                 | Term::Repeats { .. }
         )
     };
-    expr.size() > 40 || expr.mentions(&slow)
+    expr.size() > 40 || expr.may_overflow() || expr.mentions(&slow)
 }
 
 impl Compiler<'_> {
@@ -44,33 +45,41 @@ impl Compiler<'_> {
         self.code.not(waits)
     }
 
-    /// The keys of the board and of the position, as `Layout::keys` makes them.
+    /// The keys of the board and of the position, as `Fields::keys` makes them.
     pub(super) fn keys(&mut self, frame: &Frame, mover: Word) -> [Word; 2] {
-        let layout = &self.plan.layout;
+        let fields = &self.plan.fields;
         let mut absorb = |key: Word, words: &[Word]| {
             words.iter().fold(key, |key, &word| self.code.plain(Code::Absorb, &[key, word]))
         };
-        let board = absorb(ZERO, &frame.words[..layout.board]);
-        [board, absorb(board, &[&frame.words[layout.board..layout.compared], &[mover]].concat())]
+        let board = absorb(ZERO, &frame.words[..fields.board]);
+        [board, absorb(board, &[&frame.words[fields.board..fields.compared], &[mover]].concat())]
     }
 
     pub(super) fn value(&mut self, expr: &Expr, frame: &Frame) -> Words {
-        let (layout, description) = (&self.plan.layout, &self.plan.description);
+        self.within(None, expr.place(), |compiler| compiler.term(expr, frame))
+    }
+
+    /// A field of cells. One that the game lacks is empty.
+    fn field(&self, holds: Holds, frame: &Frame) -> Words {
+        self.plan.fields.find(holds).map_or(self.no_cells(), |field| frame.words[field.words.clone()].into())
+    }
+
+    fn term(&mut self, expr: &Expr, frame: &Frame) -> Words {
+        let description = &self.plan.description;
         let word = match expr.term() {
             Term::Cells(cells) => return self.cells(cells),
             Term::Local(local) => return frame.locals[local].clone(),
-            Term::Variable(index) => return frame.words[layout.variables[*index].clone()].into(),
-            Term::Pieces(_) | Term::Kind(_) if layout.has_pits => return self.no_cells(),
-            Term::Pieces(colour) => return frame.words[layout.pieces(*colour)].into(),
-            Term::Kind(kind) => return frame.words[layout.kind(*kind)].into(),
-            Term::Empty if layout.has_pits => return self.cells(description.board.cells()),
+            Term::Variable(index) => return self.field(Holds::Variable(*index), frame),
+            Term::Pieces(colour) => return self.field(Holds::Pieces(*colour), frame),
+            Term::Kind(kind) => return self.field(Holds::Kind(*kind), frame),
             Term::Empty => {
-                let [first, second] = Colour::BOTH.map(|colour| &frame.words[layout.pieces(colour)]);
-                let (taken, all) = (self.code.each(first, second, Builder::or), self.cells(description.board.cells()));
+                let [first, second] = Colour::BOTH.map(|colour| self.field(Holds::Pieces(colour), frame));
+                let taken = self.code.each(&first, &second, Builder::or);
+                let all = self.cells(description.board.cells());
                 return self.code.each(&taken, &all, Builder::xor);
             }
             Term::Holding(least, most) => return self.holding(*least, *most, frame),
-            Term::Binary(operator, a, b) => return self.binary(*operator, a, b, frame),
+            Term::Binary(operator, a, b) => return self.binary(*operator, [a, b], expr.overflows(), frame),
             Term::If(condition, yes, no) => {
                 let holds = self.word(condition, frame);
                 let fails = self.code.not(holds);
@@ -87,13 +96,12 @@ impl Compiler<'_> {
                 }
             }
             Term::MovesMade => frame.moves,
-            Term::Roll(die) => self.rolls[*die],
             Term::ToMove(colour) => self.is_to_move(*colour, frame),
             Term::Can(colour, rule) => self.can(*colour, *rule, frame),
             Term::Stuck(colour) => {
                 let to_move = self.is_to_move(*colour, frame);
                 let chooses = self.code.without(to_move, frame.before_start);
-                (0..description.rules.len()).fold(chooses, |stuck, rule| {
+                (0..if frame.is_stuck { 0 } else { description.rules.len() }).fold(chooses, |stuck, rule| {
                     let can = self.value_if(stuck, &Expr::new(Term::Can(*colour, rule), Type::Truth), frame)[0];
                     self.code.without(stuck, can)
                 })
@@ -129,7 +137,11 @@ impl Compiler<'_> {
             Term::Ray { way, .. } => return self.ray(&parts[0], &parts[1], way),
             Term::Between(_, _, ways) => return self.between(&parts[0], &parts[1], ways, frame),
             Term::Path { ways, .. } => return self.path(&four(), ways, frame),
-            Term::Scaled(..) => self.code.call(Routine::Scaled, &parts.concat(), 1)[0],
+            Term::Scaled(..) => {
+                let results = self.code.call(Routine::Scale, &parts.concat(), 2);
+                self.fail(Cause::Overflow, results[1], frame);
+                results[0]
+            }
             Term::Not(_) => self.code.not(parts[0][0]),
             Term::Any(_) => self.code.any(&parts[0]),
             Term::Count(_) => self.count(&parts[0]),
@@ -140,12 +152,12 @@ impl Compiler<'_> {
                 let beyond = self.code.constant(self.plan.description.board.cells().len() as u64 + 1);
                 self.code.select(arrived, cost, beyond)
             }
-            _ => unreachable!("`value` takes the other terms"),
+            _ => unreachable!("`term` takes the other terms"),
         };
         Words::from_elem(word, 1)
     }
 
-    fn binary(&mut self, operator: Operator, a: &Expr, b: &Expr, frame: &Frame) -> Words {
+    fn binary(&mut self, operator: Operator, [a, b]: [&Expr; 2], is_checked: bool, frame: &Frame) -> Words {
         let a = self.value(a, frame);
         let matters = match operator {
             Operator::And => a[0],
@@ -153,6 +165,9 @@ impl Compiler<'_> {
             _ => ONES,
         };
         let b = if matters == ONES { self.value(b, frame) } else { self.value_if(matters, b, frame) };
+        if is_checked {
+            self.check_overflow(operator, a[0], b[0], frame);
+        }
         if operator == Operator::Same {
             let difference = self.code.each(&a, &b, Builder::xor);
             let differ = self.code.any(&difference);
@@ -170,15 +185,39 @@ impl Compiler<'_> {
                 Some(divisor) => code.mask(a, divisor - 1),
                 None => code.plain(Code::Remainder, &[a, b]),
             },
-            Operator::Multiply => code.plain(Code::Multiply, &[a, b]),
+            Operator::Multiply => code.multiply(a, b),
+            Operator::Divide if code.value(b) == Some(1) => a,
             Operator::Divide => code.plain(Code::Divide, &[a, b]),
             Operator::Min => code.plain(Code::Min, &[a, b]),
             Operator::Max => code.plain(Code::Max, &[a, b]),
         })
     }
 
+    fn check_overflow(&mut self, operator: Operator, a: Word, b: Word, frame: &Frame) {
+        let (a, b) = if self.code.value(a).is_some() && operator == Operator::Multiply { (b, a) } else { (a, b) };
+        let code = &mut self.code;
+        let overflows = match (operator, code.value(b).map(u64::cast_signed)) {
+            (Operator::Add, Some(more @ 0..)) => code.with_constant(Code::Above, a, (i64::MAX - more) as u64),
+            (Operator::Subtract, Some(less @ 0..)) => code.is_below(a, (i64::MIN + less) as u64),
+            (Operator::Multiply, Some(factor @ 1..)) => {
+                let too_low = code.is_below(a, (i64::MIN / factor) as u64);
+                let too_high = code.with_constant(Code::Above, a, (i64::MAX / factor) as u64);
+                code.or(too_low, too_high)
+            }
+            (Operator::Add, _) => code.plain(Code::SumOverflows, &[a, b]),
+            (Operator::Subtract, _) => code.plain(Code::DifferenceOverflows, &[a, b]),
+            (Operator::Multiply, _) => code.plain(Code::ProductOverflows, &[a, b]),
+            (Operator::Divide, _) => {
+                let (is_least, by_minus_one) = (code.is(a, i64::MIN as u64), code.is(b, u64::MAX));
+                code.and(is_least, by_minus_one)
+            }
+            _ => ZERO,
+        };
+        self.fail(Cause::Overflow, overflows, frame);
+    }
+
     fn each(&mut self, expr: &Expr, frame: &Frame) -> Words {
-        let Term::Each { gather, local, of, ways, body } = expr.term() else { unreachable!("`value` has matched it") };
+        let Term::Each { gather, local, of, ways, body } = expr.term() else { unreachable!("`term` has matched it") };
         let (cells, width) = (self.value(of, frame), self.width());
         let some = self.code.any(&cells);
         let going = self.code.and(frame.here, some);
@@ -191,6 +230,9 @@ impl Compiler<'_> {
             let mut inner = Frame { here: going, ..frame.clone() };
             inner.locals.insert(*local, group);
             let value = compiler.value(body, &inner);
+            if expr.overflows() {
+                compiler.check_overflow(Operator::Add, total[0], value[0], &inner);
+            }
             total.copy_from_slice(&compiler.code.each(total, &value, |code, total, value| match gather {
                 Gather::Union => code.or(total, value),
                 Gather::Sum => code.add(total, value),

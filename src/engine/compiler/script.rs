@@ -1,55 +1,31 @@
-//! Scripts, run one way through: each pick has a value that comes from outside.
+//! Scripts, run one way through.
 
-use super::builder::{Builder, ONES, Word, Words, ZERO};
-use super::sets::EVERY_BYTE;
-use super::{Compiler, Frame, Slot};
+use super::builder::{ONES, Word, Words, ZERO};
+use super::picks::{ALL, Picks, Source};
+use super::{Compiler, Frame};
 use crate::board::Colour;
-use crate::engine::Pick;
-use crate::engine::machine::{Code, NO_PICK, Routine};
-use crate::language::tree::{Action, Expr, Local, Script, Statement, find};
-use crate::limits;
-use std::collections::BTreeMap;
-
-/// Where a script's picks come from, and how much of the move is known to be legal.
-#[derive(Clone, Copy)]
-pub(super) struct Picks<'a> {
-    /// The values of the first picks, if they were drawn. Any further pick must be forced, or the move is
-    /// left `pending`. Otherwise the lane's move gives them all, and a missing pick leaves in `pending`:
-    /// its local plus 1, whether any value of it would complete the move, and the values on offer.
-    pub drawn: Option<&'a [Words]>,
-    /// So many picks are known to be on offer, and what comes before the first is known to hold.
-    pub trusted: usize,
-    /// Whether the whole move is known to be legal.
-    pub legal: bool,
-    /// Whether anything after this script can fail.
-    pub fails_later: bool,
-}
-
-impl Picks<'_> {
-    /// For a script that has no picks.
-    pub const NONE: Picks<'static> = Picks { drawn: None, trusted: 0, legal: false, fails_later: true };
-}
-
-pub(super) fn list_options(script: &Script, into: &mut BTreeMap<Local, Vec<usize>>) {
-    for Statement { action, .. } in script {
-        if let Action::PickOption(local, options) = action {
-            into.insert(*local, options.iter().map(|(_, option, _)| *option).collect());
-        }
-        action.scripts().into_iter().for_each(|inner| list_options(inner, into));
-    }
-}
+use crate::engine::analysis::holds_pick;
+use crate::engine::state::{Cause, RULE_SHIFT};
+use crate::language::tree::{Action, Statement, find};
 
 impl Compiler<'_> {
     pub(super) fn run(&mut self, script: &[Statement], frame: &mut Frame, picks: Picks<'_>) {
         let last_failing =
             script.iter().rposition(|statement| find(std::slice::from_ref(statement), &Action::can_fail).is_some());
+        let (last_pick, span) = (script.iter().rposition(holds_pick), frame.span);
         for (at, statement) in script.iter().enumerate() {
-            self.statement(
-                &statement.action,
-                frame,
-                Picks { fails_later: picks.fails_later || Some(at) < last_failing, ..picks },
-            );
+            if frame.alive == ZERO {
+                break;
+            }
+            let picks = Picks {
+                fails_later: picks.fails_later || Some(at) < last_failing,
+                picks_later: picks.picks_later || Some(at) < last_pick,
+                ..picks
+            };
+            frame.span = statement.span;
+            self.within(None, Some(statement.span), |compiler| compiler.statement(&statement.action, frame, picks));
         }
+        frame.span = span;
     }
 
     /// Runs a script only in the lanes of a condition.
@@ -67,15 +43,19 @@ impl Compiler<'_> {
             Action::Let(local, value) => drop(frame.locals.insert(*local, self.value(value, frame))),
             Action::Assign(variable, value) => {
                 let value = self.value(value, frame);
-                frame.words[self.plan.layout.variables[*variable].clone()].copy_from_slice(&value);
+                frame.words[self.plan.fields.variable(*variable)].copy_from_slice(&value);
             }
-            Action::Require(_) if picks.legal || picks.trusted > 0 && frame.picks == ZERO => {}
+            Action::Require(_) if self.is_before(picks.held, frame) => {}
             Action::Require(condition) => {
                 let holds = self.value_if(frame.alive, condition, frame)[0];
                 frame.alive = self.code.and(frame.alive, holds);
             }
-            Action::PickCell(local, cells) => self.pick(*local, &[], Some(cells), frame, picks),
-            Action::PickOption(local, options) => self.pick(*local, options, None, frame, picks),
+            Action::Refuse(condition, reason) => {
+                let holds = self.word(condition, frame);
+                self.fail(Cause::Refused(reason), holds, frame);
+            }
+            Action::PickCell(..) | Action::PickOption(..) => self.pick(action, frame, picks),
+            Action::Roll(local, die) => self.roll_die(*local, *die, frame, picks),
             Action::If(condition, yes, no) => {
                 let holds = self.word(condition, frame);
                 let fails = self.code.not(holds);
@@ -95,20 +75,12 @@ impl Compiler<'_> {
                 self.carry(holds, frame, rounds, |compiler, frame, rounds| {
                     compiler.run(body, frame, picks);
                     *rounds = compiler.code.add(*rounds, ONES);
-                    let (holds, left) = (compiler.word(condition, frame), compiler.code.any(&[*rounds]));
+                    let left = compiler.code.any(&[*rounds]);
+                    let holds = compiler.value_if(left, condition, frame)[0];
                     compiler.code.and(holds, left)
                 });
             }
-            Action::Chain { optional, body } => {
-                let link = |compiler: &mut Self, frame: &mut Frame| {
-                    compiler.run(body, frame, Picks { fails_later: true, ..picks });
-                    compiler.goes_on(body, *optional, frame, picks)
-                };
-                // The first link stands apart, since its picks may be known.
-                let going = link(self, frame);
-                self.carry(going, frame, ZERO, |compiler, frame, _| link(compiler, frame));
-            }
-            Action::Refuse(..) => {}
+            Action::Chain { optional, body } => self.chain(body, *optional, frame, picks),
             Action::Again => frame.again = ONES,
             Action::Prefer(cells) => frame.preferred.push(self.value(cells, frame)),
             effect => self.effect(effect, frame),
@@ -140,197 +112,117 @@ impl Compiler<'_> {
         unpack(frame, &carried);
     }
 
+    fn chain(&mut self, body: &[Statement], is_optional: bool, frame: &mut Frame, picks: Picks<'_>) {
+        let inner = Picks { fails_later: true, picks_later: true, ..picks };
+        let link = |compiler: &mut Self, frame: &mut Frame| {
+            compiler.run(body, frame, inner);
+            if frame.alive == ZERO { ZERO } else { compiler.goes_on(body, is_optional, frame, picks) }
+        };
+        // Links stand apart for as long as it is known which picks they take.
+        let (mut going, is_counted) = (ONES, matches!(picks.source, Source::Given { count: Some(_), .. }));
+        while going != ZERO {
+            let (linked, more) = self.only_if(going, frame, |compiler, mut frame| {
+                let more = link(compiler, &mut frame);
+                (frame, more)
+            });
+            self.merge(going, linked, frame);
+            going = self.code.and(going, more);
+            if going != ZERO && !(is_counted && self.picks_made(frame).is_some()) {
+                self.carry(going, frame, ZERO, |compiler, frame, _| link(compiler, frame));
+                break;
+            }
+        }
+        // A move that may stop here may also go on.
+        if is_optional && matches!(picks.source, Source::Given { .. }) && !frame.pending.is_empty() {
+            let longer = self.run_if(frame.alive, body, frame, inner);
+            frame.pending = self.code.select_each(frame.alive, &longer.pending, &frame.pending);
+        }
+    }
+
     /// Whether a chain has another link.
-    fn goes_on(&mut self, body: &[Statement], optional: bool, frame: &mut Frame, picks: Picks<'_>) -> Word {
-        let can = self.only_if(frame.alive, frame, |compiler, frame| compiler.possible(body, frame));
-        match picks.drawn {
-            Some(_) => {
-                // Stopping is a choice, and a chain that never ends is an error: the caller sees to both.
-                let room = self.code.is_below(frame.picks, if optional { 0 } else { limits::PICKS as u64 });
-                let unsure = self.code.without(can, room);
-                self.leave_pending(unsure, &[ONES], frame);
-                can
-            }
-            None if optional => {
-                let next = self.code.call(Routine::Picked, &[frame.picks], 1)[0];
-                let (done, greedy) = (self.code.is(next, NO_PICK), self.slot(Slot::Greedy));
-                let stops = self.code.without(done, greedy);
-                self.code.without(can, stops)
-            }
-            None => can,
-        }
-    }
-
-    /// Stops the move in the lanes of a mask, and records why.
-    fn leave_pending(&mut self, mask: Word, why: &[Word], frame: &mut Frame) {
-        let stops = self.code.and(frame.alive, mask);
-        for (pending, &why) in frame.pending.iter_mut().zip(why) {
-            *pending = self.code.select(stops, why, *pending);
-        }
-        frame.alive = self.code.without(frame.alive, mask);
-    }
-
-    /// A bit for each option that is on offer.
-    pub(super) fn offered(&mut self, options: &[(i64, usize, Expr)], frame: &Frame) -> Word {
-        options.iter().enumerate().fold(ZERO, |offered, (bit, (_, _, condition))| {
-            let holds = self.word(condition, frame);
-            let bit = self.code.mask(holds, 1 << bit);
-            self.code.or(offered, bit)
-        })
-    }
-
-    /// The number of the option whose bit is set.
-    pub(super) fn option_number(&mut self, options: &[(i64, usize, Expr)], bits: Word) -> Word {
-        options.iter().enumerate().fold(ZERO, |number, (bit, (value, ..))| {
-            let chosen = self.code.is(bits, 1 << bit);
-            let value = self.code.mask(chosen, *value as u64);
-            self.code.or(number, value)
-        })
-    }
-
-    fn pick(
-        &mut self,
-        local: Local,
-        options: &[(i64, usize, Expr)],
-        cells: Option<&Expr>,
-        frame: &mut Frame,
-        picks: Picks<'_>,
-    ) {
-        let index = self.code.value(frame.picks).map(|index| index as usize);
-        let offered = match cells {
-            Some(cells) => self.value(cells, frame),
-            None => Words::from_elem(self.offered(options, frame), 1),
+    fn goes_on(&mut self, body: &[Statement], is_optional: bool, frame: &mut Frame, picks: Picks<'_>) -> Word {
+        let can = |compiler: &mut Self, lanes: Word, frame: &Frame| match lanes {
+            ZERO => ZERO,
+            _ => compiler.only_if(lanes, frame, |compiler, frame| compiler.possible(body, frame)),
         };
-        let known = picks.drawn.zip(index).and_then(|(drawn, index)| drawn.get(index));
-        let chosen = match (known, picks.drawn) {
-            (Some(drawn), _) => drawn.clone(),
-            (None, Some(_)) => {
-                let count = self.count(&offered);
-                let forced = self.code.is_below(count, 2);
-                let free = self.code.not(forced);
-                self.leave_pending(free, &[ONES], frame);
-                offered.clone()
+        match picks.source {
+            Source::Given { words, count } if !picks.picks_later => {
+                let (_, is_done) = self.next_given(words, count, frame);
+                let must = if is_optional || picks.held == ALL { ZERO } else { can(self, is_done, frame) };
+                self.code.select(is_done, must, ONES)
             }
-            (None, None) => {
-                let code = self.code.call(Routine::Picked, &[frame.picks], 1)[0];
-                if !picks.legal && index.is_none_or(|index| index >= picks.trusted) {
-                    let (missing, name) = (self.code.is(code, NO_PICK), self.code.constant(local.0 as u64 + 1));
-                    let padding = vec![ZERO; self.width() - offered.len()];
-                    self.leave_pending(
-                        missing,
-                        &[&[name, if picks.fails_later { ZERO } else { ONES }], &offered[..], &padding].concat(),
-                        frame,
-                    );
-                }
-                let bit_of = |bits: Word, (bit, (_, option, _)): (usize, &(i64, usize, Expr))| {
-                    let chosen = self.code.is(code, u64::from(Pick::Option(*option).code()));
-                    let bit = self.code.mask(chosen, 1 << bit);
-                    self.code.or(bits, bit)
-                };
-                if cells.is_some() {
-                    self.cell(code)
-                } else {
-                    Words::from_elem(options.iter().enumerate().fold(ZERO, bit_of), 1)
-                }
+            Source::Drawn { .. } if is_optional => {
+                let may = can(self, frame.alive, frame);
+                self.leave_pending(may, &[ONES], frame);
+                ZERO
             }
-        };
-        if !picks.legal && index.is_none_or(|index| index >= picks.trusted) {
-            let on_offer = self.meets(&chosen, &offered);
-            frame.alive = self.code.and(frame.alive, on_offer);
-        }
-        let value = if cells.is_some() { chosen } else { Words::from_elem(self.option_number(options, chosen[0]), 1) };
-        frame.locals.insert(local, value);
-        frame.picks = self.code.with_constant(Code::AddConstant, frame.picks, 1);
-    }
-
-    /// Empties some cells, and puts into each plane the cells that `put` gives for it.
-    fn replace(
-        &mut self,
-        cleared: &[Word],
-        frame: &mut Frame,
-        mut put: impl FnMut(&mut Self, usize, &[Word]) -> Words,
-    ) {
-        let (board, width) = (self.plan.layout.board, self.width());
-        for (plane, words) in frame.words[..board].chunks_mut(width).enumerate() {
-            let added = put(self, plane, words);
-            let kept = if *added == *cleared {
-                Words::from_slice(words)
-            } else {
-                self.code.each(words, cleared, Builder::without)
-            };
-            words.copy_from_slice(&self.code.each(&kept, &added, Builder::or));
+            _ => can(self, frame.alive, frame),
         }
     }
 
-    fn change_seeds(
-        &mut self,
-        pits: &[Word],
-        frame: &mut Frame,
-        mut change: impl FnMut(&mut Builder, Word, Word) -> Word,
-    ) {
-        let bytes = self.bytes(pits);
-        frame.words.iter_mut().zip(bytes).for_each(|(seeds, bytes)| *seeds = change(&mut self.code, *seeds, bytes));
+    /// Makes a move: in the lanes of each rule its script, and then `after`.
+    pub(super) fn make<'a>(&mut self, colour: Colour, frame: &Frame, rules: Vec<(usize, Word, Picks<'a>)>) -> Frame {
+        let (plan, one) = (self.plan, self.code.constant(1));
+        let after = &plan.description.side(colour).after;
+        let before = Frame { moving: Some(colour), alive: ONES, again: ZERO, picks: ZERO, ways: one, ..frame.clone() };
+        let fails_later = find(after, &Action::can_fail).is_some();
+        let (mut merged, mut held) = (None::<Frame>, ALL);
+        for (rule, chosen, picks) in rules.into_iter().filter(|(_, chosen, _)| *chosen != ZERO) {
+            held = if picks.held == ALL { held } else { 0 };
+            let (script, span) = (&plan.facts.moves[colour.index()][rule], plan.description.rules[rule].span);
+            let before = Frame { made: [self.code.constant((rule as u64 + 1) << RULE_SHIFT), ZERO], ..before.clone() };
+            self.within(Some(span), None, |compiler| {
+                let mut made = compiler.run_if(chosen, script, &before, Picks { fails_later, ..picks });
+                made.leave(&before);
+                match &mut merged {
+                    Some(merged) => compiler.merge(chosen, made, merged),
+                    // Every lane that matters has one of the rules, so the first needs no mask.
+                    None => merged = Some(made),
+                }
+            });
+        }
+        let mut made = merged.unwrap_or(Frame { alive: ZERO, ..before });
+        self.run_whole(after, &mut made, Picks { held, ..Picks::NONE });
+        Frame { moving: frame.moving, locals: frame.locals.clone(), ..made }
     }
 
-    /// Adds to each pit of a set the number that `seeds` holds in that pit's byte.
-    fn add_seeds(&mut self, pits: &[Word], seeds: Word, frame: &mut Frame) {
-        self.change_seeds(pits, frame, |code, held, bytes| {
-            let more = code.and(bytes, seeds);
-            code.add(held, more)
+    /// Runs a script that is a rule of its own, such as `after`.
+    pub(super) fn run_whole(&mut self, script: &[Statement], frame: &mut Frame, picks: Picks<'_>) {
+        self.within(script.first().map(|first| first.span), None, |compiler| compiler.run(script, frame, picks));
+    }
+
+    /// Makes each lane's given move, with the picks that `trust` gives for its rule. A rule with none is left out.
+    pub(super) fn make_given(
+        &mut self,
+        colour: Colour,
+        words: [Word; 2],
+        frame: &Frame,
+        trust: impl Fn(usize) -> Option<Picks<'static>>,
+    ) -> Frame {
+        let rules: Vec<_> =
+            (0..self.plan.description.rules.len()).filter_map(|rule| Some((rule, trust(rule)?))).collect();
+        let (number, is_only) = (self.code.shift(words[0], -(RULE_SHIFT as i32), u64::MAX), rules.len() == 1);
+        let chosen = |(rule, picks)| (rule, if is_only { ONES } else { self.code.is(number, rule as u64 + 1) }, picks);
+        let rules = rules.into_iter().map(chosen).collect();
+        self.make(colour, frame, rules)
+    }
+
+    /// Makes a given move that is known to be legal, or else is alive just where it is.
+    pub(super) fn make_whole(&mut self, colour: Colour, words: [Word; 2], frame: &Frame, is_legal: bool) -> Frame {
+        let (source, trusted) = (Source::Given { words, count: None }, if is_legal { ALL } else { 0 });
+        let frame = Frame { pending: Words::new(), ..frame.clone() };
+        let mut made = self.make_given(colour, words, &frame, |_| {
+            Some(Picks { source, offered: trusted, held: trusted, ..Picks::NONE })
         });
+        if !is_legal {
+            let (_, is_used_up) = self.next_given(words, None, &made);
+            made.alive = self.code.and(made.alive, is_used_up);
+        }
+        made
     }
 
-    fn effect(&mut self, action: &Action, frame: &mut Frame) {
-        let parts: Vec<Words> = action.expressions().into_iter().map(|part| self.value(part, frame)).collect();
-        match action {
-            Action::Remove(_) if self.plan.layout.has_pits => self.change_seeds(&parts[0], frame, Builder::without),
-            Action::Remove(_) => self.replace(&parts[0], frame, |compiler, _, _| compiler.no_cells()),
-            Action::Place(_, colour, _) => self.replace(&parts[0], frame, |compiler, plane, _| {
-                let gets = match Colour::BOTH.get(plane) {
-                    Some(owner) => {
-                        if owner == colour {
-                            ONES
-                        } else {
-                            ZERO
-                        }
-                    }
-                    None => compiler.code.is(parts[1][0], plane as u64 - 1),
-                };
-                compiler.code.only(gets, &parts[0])
-            }),
-            Action::Move(..) => {
-                let cleared = self.code.each(&parts[0], &parts[1], Builder::or);
-                self.replace(&cleared, frame, |compiler, _, words| {
-                    let holds = compiler.meets(words, &parts[0]);
-                    compiler.code.only(holds, &parts[1])
-                });
-            }
-            Action::Sow { last, clockwise, .. } => {
-                let has_route = self.code.any(&parts[1]);
-                let pit = self.code.only(has_route, &parts[0]);
-                let seeds = self.seeds(&pit, frame);
-                let sown = self.code.call(Routine::Sow { clockwise: *clockwise }, &[pit[0], parts[1][0], seeds], 3);
-                self.change_seeds(&pit, frame, Builder::without);
-                let one = self.code.constant(EVERY_BYTE);
-                self.add_seeds(&sown[..1], one, frame);
-                self.add_seeds(&parts[1], sown[2], frame);
-                frame.locals.insert(*last, sown[1..2].into());
-            }
-            Action::Collect(..) => {
-                let has_target = self.code.any(&parts[1]);
-                let pits = self.code.only(has_target, &parts[0]);
-                let seeds = self.seeds(&pits, frame);
-                let in_its_byte = match self.code.value(parts[1][0]) {
-                    Some(target) => self.code.shift(seeds, 8 * (target.trailing_zeros() as i32 % 8), u64::MAX),
-                    None => {
-                        let every_byte = self.code.constant(EVERY_BYTE);
-                        self.code.plain(Code::Multiply, &[seeds, every_byte])
-                    }
-                };
-                self.change_seeds(&pits, frame, Builder::without);
-                self.add_seeds(&parts[1], in_its_byte, frame);
-            }
-            _ => unreachable!("`statement` takes the rest, and `stock` is only for the set-up"),
-        }
+    /// The words of one of a colour's chosen moves.
+    pub(super) fn chosen(&mut self, colour: Colour, index: usize) -> [Word; 2] {
+        [0, 1].map(|word| self.code.input(self.plan.chosen(colour, index) + word))
     }
 }

@@ -1,31 +1,31 @@
 //! Whether there is any way through a script.
 
 use super::builder::{Builder, ONES, Word, Words, ZERO};
-use super::script::Picks;
+use super::picks::Picks;
 use super::{Compiler, Frame};
 use crate::board::Colour;
-use crate::engine::head::{Head, holds_pick};
+use crate::engine::analysis::holds_pick;
 use crate::language::tree::{Action, Statement, find};
 
 impl Compiler<'_> {
     pub(super) fn can(&mut self, colour: Colour, rule: usize, frame: &Frame) -> Word {
-        let (side, head) = (self.plan.description.side(colour), &self.plan.heads[colour.index()][rule]);
-        let frame = Frame { moving: Some(colour), ..frame.clone() };
-        if head.doubt.is_none() {
-            self.has_candidate(head, frame)
-        } else {
-            self.possible(&[&side.moves[rule][..], &side.after].concat(), frame)
-        }
-    }
-
-    fn has_candidate(&mut self, head: &Head, frame: Frame) -> Word {
-        let (channels, _) = self.channels(head, frame);
-        if head.options.is_empty() { ZERO } else { self.code.any(&channels.concat()) }
+        let (plan, here) = (self.plan, self.code.and(frame.here, frame.alive));
+        let frame = Frame { moving: Some(colour), here, is_stuck: false, ..frame.clone() };
+        let heads = || plan.facts.heads[colour.index()].iter().filter(|head| head.rule == rule);
+        self.within(Some(plan.description.rules[rule].span), None, |compiler| {
+            if heads().any(|head| head.doubt.is_some()) {
+                let script = [&plan.facts.moves[colour.index()][rule][..], &plan.description.side(colour).after];
+                return compiler.possible(&script.concat(), frame);
+            }
+            let words: Vec<Word> =
+                heads().flat_map(|head| compiler.channels(head, frame.clone())).flat_map(|it| it.0).collect();
+            compiler.code.any(&words)
+        })
     }
 
     /// Tries the picks one by one, up to the first way through.
     pub(super) fn possible(&mut self, script: &[Statement], mut frame: Frame) -> Word {
-        (frame.alive, frame.pending) = (ONES, Words::new());
+        (frame.here, frame.alive, frame.pending) = (self.code.and(frame.here, frame.alive), ONES, Words::new());
         let Some(last) =
             script.iter().rposition(|statement| find(std::slice::from_ref(statement), &Action::can_fail).is_some())
         else {
@@ -33,7 +33,11 @@ impl Compiler<'_> {
         };
         let (script, at) = (&script[..=last], script.iter().position(holds_pick).unwrap_or(last + 1));
         self.run(&script[..at], &mut frame, Picks::NONE);
-        let Some((Statement { action, .. }, rest)) = script[at..].split_first() else { return frame.alive };
+        let Some((Statement { action, span }, rest)) = script[at..].split_first().filter(|_| frame.alive != ZERO)
+        else {
+            return frame.alive;
+        };
+        frame.span = *span;
         let found = self.only_if(frame.alive, &frame, |compiler, frame| match action {
             // The checker has seen to it that nothing after a chain can fail.
             Action::Chain { body, .. } => compiler.possible(body, frame),
@@ -46,17 +50,13 @@ impl Compiler<'_> {
                 });
                 compiler.code.select(holds, yes, no)
             }
-            _ => compiler.try_each(action, rest, &frame),
+            _ => compiler.within(None, Some(*span), |compiler| compiler.try_each(action, rest, &frame)),
         });
         self.code.and(frame.alive, found)
     }
 
     fn try_each(&mut self, pick: &Action, rest: &[Statement], frame: &Frame) -> Word {
-        let (local, offered) = match pick {
-            Action::PickCell(local, cells) => (local, self.value(cells, frame)),
-            Action::PickOption(local, options) => (local, Words::from_elem(self.offered(options, frame), 1)),
-            _ => unreachable!("no other statement holds a pick"),
-        };
+        let offered = self.offered(pick, frame);
         let some = self.code.any(&offered);
         if rest.is_empty() {
             return some;
@@ -67,12 +67,8 @@ impl Compiler<'_> {
             let first = compiler.first(left);
             left.copy_from_slice(&compiler.code.each(left, &first, Builder::without));
             let mut inner = Frame { here: going, ..frame.clone() };
-            let value = if let Action::PickOption(_, options) = pick {
-                Words::from_elem(compiler.option_number(options, first[0]), 1)
-            } else {
-                first
-            };
-            inner.locals.insert(*local, value);
+            let index = compiler.index(&first);
+            compiler.bind(pick, index, Some(first), &mut inner);
             found[0] = compiler.possible(rest, inner);
             let more = compiler.code.any(left);
             compiler.code.without(more, found[0])

@@ -1,18 +1,14 @@
-//! Sets of cells as words: steps, rays, floods, paths and seeds.
+//! Sets of cells as words: steps, rays, floods and paths.
 
-use super::builder::{Builder, ONES, Word, Words, ZERO, operation};
+use super::builder::{Builder, ONES, Word, Words, ZERO};
 use super::{Compiler, Frame};
 use crate::board::{CellSet, Way};
-use crate::engine::machine::{Code, Flow, Hop, Operation, Routine, Walks, hops};
+use crate::engine::machine::{Beam, Code, Flow, Hop, Operation, Routine, hops};
 use std::sync::Arc;
-
-/// The lowest bit of every byte.
-pub(super) const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
-const TOP_BITS: u64 = EVERY_BYTE << 7;
 
 impl Compiler<'_> {
     pub(super) fn width(&self) -> usize {
-        self.plan.layout.width
+        self.plan.fields.width
     }
 
     pub(super) fn cells(&mut self, cells: &CellSet) -> Words {
@@ -25,7 +21,15 @@ impl Compiler<'_> {
 
     /// The set of the cell with this index.
     pub(super) fn cell(&mut self, index: Word) -> Words {
-        (0..self.width() as u64).map(|word| self.code.with_constant(Code::Bit, index, 64 * word)).collect()
+        (0..self.width() as u64).map(|word| self.code.bit(index, 64 * word)).collect()
+    }
+
+    /// The index of a set's only cell.
+    pub(super) fn index(&mut self, cell: &[Word]) -> Word {
+        (0..).zip(cell).fold(ZERO, |index, (at, &word)| {
+            let within = self.code.with_constant(Code::Index, word, 64 * at);
+            self.code.or(index, within)
+        })
     }
 
     pub(super) fn count(&mut self, set: &[Word]) -> Word {
@@ -70,26 +74,27 @@ impl Compiler<'_> {
     }
 
     pub(super) fn ray(&mut self, from: &[Word], through: &[Word], way: &Way) -> Words {
-        let ways = std::slice::from_ref(way);
+        let (ways, board) = (std::slice::from_ref(way), &self.plan.description.board);
+        if from.iter().all(|&word| word == ZERO) {
+            return self.no_cells();
+        }
+        let doublings = *self.doublings.entry(way.clone()).or_insert_with(|| {
+            board.cells().iter().map(|cell| way.walk(cell).count()).max().unwrap_or(0).next_power_of_two().ilog2()
+        });
         if let (&[from], &[through], &[hop]) = (from, through, &*self.hops(ways)) {
-            let longest =
-                self.plan.description.board.cells().iter().map(|cell| way.walk(cell).count()).max().unwrap_or(0);
             let code = if hop.by < 0 { Code::RayRight } else { Code::RayLeft };
-            let ray = Operation {
-                code,
-                by: hop.by.unsigned_abs() as u8,
-                doublings: longest.next_power_of_two().ilog2() as u8,
-                constant: hop.mask,
-            };
-            return Words::from_elem(if from == ZERO { ZERO } else { self.code.compute(ray, &[from, through]) }, 1);
+            let ray =
+                Operation { code, by: hop.by.unsigned_abs() as u8, doublings: doublings as u8, constant: hop.mask };
+            return Words::from_elem(self.code.compute(ray, &[from, through]), 1);
+        } else if let Some(beam) = Beam::new(way, from.len(), doublings) {
+            return self.code.call(Routine::Ray(beam.into()), &[from, through].concat(), from.len());
         }
         let within = self.code.each(from, through, Builder::or);
         self.flood(from, &within, ways).1
     }
 
     pub(super) fn between(&mut self, from: &[Word], to: &[Word], ways: &[Way], frame: &Frame) -> Words {
-        let walks = Arc::new(Walks::new(ways, self.plan.description.board.slots()));
-        self.code.call(Routine::Between(walks), &[&[frame.here], from, to].concat(), self.width())
+        self.code.call(Routine::Between(self.plan.walks(ways)), &[&[frame.here], from, to].concat(), self.width())
     }
 
     pub(super) fn connects(
@@ -183,7 +188,8 @@ impl Compiler<'_> {
             let (path, rest) = sets.split_at_mut(width);
             let (near, layers) = rest.split_at_mut(width);
             let offered = compiler.code.each(near, &layers[..width], Builder::and);
-            let (_, cell) = compiler.draw(going, &offered);
+            let (_, index) = compiler.draw(going, &offered);
+            let cell = compiler.cell(index);
             let cell = compiler.code.only(going, &cell);
             path.copy_from_slice(&compiler.code.each(path, &cell, Builder::or));
             let within = compiler.code.each(&cell, free, Builder::or);
@@ -195,57 +201,11 @@ impl Compiler<'_> {
         carried[1..=width].into()
     }
 
-    /// The routine's results (the count, the word and the bit), and the words with only the drawn bit left.
-    pub(super) fn draw(&mut self, mask: Word, words: &[Word]) -> ([Word; 3], Words) {
+    /// How many bits some words hold, and the index of one that is drawn in the lanes of a mask.
+    pub(super) fn draw(&mut self, mask: Word, words: &[Word]) -> (Word, Word) {
         let results =
             self.code.call(Routine::Draw, &[&[mask], words, &[ZERO][..usize::from(words.is_empty())]].concat(), 4);
-        let (which, bit) = (if words.len() > 1 { results[1] } else { ZERO }, results[2]);
-        let only = |at: u64| {
-            let chosen = self.code.is(which, at);
-            self.code.and(chosen, bit)
-        };
-        ([results[0], which, bit], (0..words.len() as u64).map(only).collect())
-    }
-
-    /// For each word of seeds, whole bytes at the cells of a set.
-    pub(super) fn bytes(&mut self, pits: &[Word]) -> Words {
-        (0..self.plan.layout.board as u8)
-            .map(|word| self.code.compute(Operation { by: 8 * word, ..operation(Code::Spread, 0) }, pits))
-            .collect()
-    }
-
-    pub(super) fn seeds(&mut self, pits: &[Word], frame: &Frame) -> Word {
-        let bytes = self.bytes(pits);
-        let total = self
-            .code
-            .each(&bytes, &frame.words, Builder::and)
-            .iter()
-            .fold(ZERO, |total, &word| self.code.add(total, word));
-        match self.code.value(pits[0]).filter(|pits| pits.is_power_of_two()) {
-            Some(pit) => self.code.shift(total, -8 * (pit.trailing_zeros() as i32 % 8), 0xff),
-            None => self.code.plain(Code::SumBytes, &[total]),
-        }
-    }
-
-    /// The top bit of each byte that is at least `least`. The other bits are unspecified.
-    fn at_least(&mut self, seeds: Word, least: u64) -> Word {
-        if least == 0 || least > 255 {
-            return if least == 0 { ONES } else { ZERO };
-        }
-        let guarded = self.code.with_constant(Code::OrConstant, seeds, TOP_BITS);
-        let low_bits = self.code.with_constant(Code::AddConstant, guarded, (least % 128 * EVERY_BYTE).wrapping_neg());
-        if least < 128 { self.code.or(low_bits, seeds) } else { self.code.and(low_bits, seeds) }
-    }
-
-    pub(super) fn holding(&mut self, least: u8, most: u8, frame: &Frame) -> Words {
-        let (mut pits, all) = (ZERO, self.plan.description.board.cells().word(0));
-        for (word, &seeds) in (0..).zip(&frame.words[..self.plan.layout.board]) {
-            let (enough, too_many) =
-                (self.at_least(seeds, u64::from(least)), self.at_least(seeds, u64::from(most) + 1));
-            let within = self.code.without(enough, too_many);
-            let some = self.code.compute(Operation { by: 8 * word, ..operation(Code::Gather, all) }, &[within]);
-            pits = self.code.or(pits, some);
-        }
-        Words::from_elem(pits, 1)
+        let is_fixed = words.iter().all(|&word| self.code.value(word).is_some());
+        (if is_fixed { self.count(words) } else { results[0] }, results[1])
     }
 }

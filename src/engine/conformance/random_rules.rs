@@ -16,7 +16,8 @@ const BOARDS: &[&str] = &[
 ];
 const PITS: &[&str] = &["pits(2)", "pits(3)", "pits(5)", "pits(9)"];
 
-/// In a template, `$S` stands for a set, `$C` a cell, `$N` a number, `$T` a truth value, `$W` directions,
+/// In a template, `$S` stands for a set, `$C` a cell, `$N` a number, `$T` a truth value, `$W` directions, `$V` fixed
+/// directions, `$F` a fraction,
 /// `$B` the cells between two, and `$E` an effect.
 const SETS: &[&str] = &[
     "($S | $S)",
@@ -41,6 +42,7 @@ const NUMBERS: &[&str] = &[
     "($N + $N)",
     "($N - $N)",
     "($N * $N)",
+    "floor($F)",
     "($N % 3)",
     "($N % 2)",
     "floor($N / (tally + 1))",
@@ -51,7 +53,12 @@ const NUMBERS: &[&str] = &[
     "largest(group in groups($S): count(group))",
     "sum(each in $S: count(beside(each)))",
 ];
+const FRACTIONS: &[&str] = &["($N / (count($S) + 1))", "($F + $F)", "($F * 0.5)", "min($F, $F)", "($F - share)"];
 const TRUTHS: &[&str] = &[
+    "($F < $F)",
+    "($F == $F)",
+    "(count(beside($C) & $S) < $N)",
+    "($C in lines($S, 2))",
     "any($S)",
     "($S == $S)",
     "($C in $S)",
@@ -69,6 +76,7 @@ const EFFECTS: &[&str] = &[
     "mark = $S",
     "tally = $N % 5",
     "flag = $T",
+    "share = $F % 7",
     "remove $C",
     "if $T { $E } else { $E }",
     "repeat 3 while $T { $E }",
@@ -87,6 +95,14 @@ const PIECE_MOVES: &[&str] = &[
     "pick @a in mine; pick @b in (ray(a, $W) | shift(a & king, $W)) & $S; move a -> b",
     "pick @a in $S; let near = beside(a); pick @b in if $T then near else hop(a, $W, over: $S); $E",
     "pick @a in empty; pick kind in [king, rook]; place a as kind",
+    "pick @a in mine; pick @b in union(way in $V: ray(ray(a, way) & occupied, way)) & $S; move a -> b",
+    "pick @a in mine; pick @b in (beside(beside(a)) - beside(a) | ray(a, $W, through: all)) & empty; move a -> b",
+    "pick @a in mine; pick @b in empty & if $T then all else beside(a); move a -> b; require $T",
+    "pick @a in mine; pick @b in beside(a) & empty; move a -> b; pick @c in ray(b, $W) & empty; place c as rook",
+    "pick way in around; pick @a in mine; require shift(a, way) in empty; move a -> shift(a, way)",
+    "pick @a in mine; pick way in $V; pick far in 1..2; require count(ray(a, way) & $S) >= far; $E",
+    "pick @a in empty; place a; if a in lines(mine, 2) { pick taken in theirs; remove taken } else { require $T }",
+    "pick at in mine; chain { pick way in $V; require shift(at, way) in theirs; remove shift(at, way) }",
     "pick @a in mine; pick way in around; move a -> shift(a, way)",
     "pick @a in empty; place a; if $T { pick taken in theirs & beside(a); remove taken }",
     "pick at in mine; chain { pick to in hop(at, $W, over: theirs) & empty; remove between(at, to) | beside(at) & theirs; move at -> to; at = to }",
@@ -97,7 +113,21 @@ const SEED_MOVES: &[&str] = &[
     "pick @a in my_side & stocked; pick way in around; sow(a, along: all, toward: way)",
     "pick @a in $S; $E",
 ];
-const OTHER_MOVES: &[&str] = &["$E", "require $T; $E", "pick number in 1..3; tally = number"];
+const OTHER_MOVES: &[&str] = &[
+    "$E",
+    "require $T; $E",
+    "pick number in 1..3; tally = number",
+    "pick number in -1..6; require number <= $N and number != tally or $T; tally = number",
+    "pick number in [1, 4, 9]; if $T { pick @a in $S; $E } else { pick more in 0..1; require more < number }",
+];
+/// Dice that are always rolled, that are reached only sometimes, and that are reached more than once.
+const STARTS: &[&str] = &[
+    "tally = roll(0..2) + $N % 2",
+    "if $T { tally = roll(0..2) } else { $E }",
+    "tally = if $T then roll([1, 1, 2]) else roll(0..1, times: 2); flag = $T and roll(0..1) == 0",
+    "tally = 0; repeat 2 while roll(0..1) == 0 { tally = tally + roll(1..2) }",
+    "$E",
+];
 
 struct Writer<'a> {
     rng: &'a mut Rng,
@@ -136,6 +166,9 @@ impl Writer<'_> {
                 return self.rng.choose(&self.cells).to_string();
             }
             ('C', _) => "first($S)",
+            ('V', _) => self.one(&[&["around", "orthogonal", "sideways"]]),
+            ('F', true) => self.one(&[&["share", "0.25", "(2 / 3)", "(count($S) / 3)", "(tally / 7)"]]),
+            ('F', _) => self.one(&[FRACTIONS]),
             ('B', _) if !self.rings => "between($C, $C)",
             ('B', _) if self.pits => {
                 "union(start in $S: between(start, first(ray(start, clockwise, through: $S) & $S)))"
@@ -193,7 +226,10 @@ pub(super) fn description(rng: &mut Rng) -> String {
         &["stock(my_side, 3)", "stock(my_side, 14)"],
     )]);
     let mut text = format!("board = '{board}'\nsetup = '{setup}'\npieces = {{ king = 'K', rook = 'R' }}\n");
-    text += "variables = { mark = 'none', flag = false, tally = { each = 0 } }\n";
+    if !pits {
+        text += writer.one(&[&["", "", "holes = 'first(centre)'\n", "holes = 'centre | first(corners)'\n"]]);
+    }
+    text += "variables = { mark = 'none', flag = false, share = 0.5, tally = { each = 0 } }\n";
     if !pits && writer.rng.below(8) == 0 {
         return text + &writer.write("moves.one = 'pick a in empty; place a'\noutcome.end = 'win if line(mine, 3); lose if connects(mine, top, $S); draw if stuck'", 1);
     }
@@ -202,7 +238,8 @@ pub(super) fn description(rng: &mut Rng) -> String {
         text += &format!("moves.two = '{}{}'\n", writer.sometimes("require not can(one); "), writer.rule());
     }
     text += &writer.sometimes("turn.after = '$E'\n");
-    text += &writer.sometimes("turn.start = 'tally = roll(0..2) + $N % 2'\n");
+    let start = writer.one(&[STARTS]);
+    text += &writer.sometimes(&format!("turn.start = '{start}'\n"));
     text += writer.one(&[&["", "", "", "turn.swap = true\n", "turn.order = 'simultaneous'\n", "turn.order = 'simultaneous'\nturn.moves = 2\nturn.conflict = { black_first = 0.5, white = 0.25, neither = 0.25 }\n"]]);
     text += &writer.sometimes("strategies.keen = 'prefer shortest_path($S, $S, free: $S, over: $S); if $T { prefer $S } else { prefer $S }'\n");
     text += &writer.sometimes("outcome.finally = '$E'\n");

@@ -101,6 +101,12 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn from_flags(flags: u64) -> Avx2 {
+        let bits = unsafe { Avx2(_mm256_set_epi64x(8, 4, 2, 1), _mm256_set_epi64x(128, 64, 32, 16)) };
+        (Avx2::splat(flags) & bits).equal(bits)
+    }
+
+    #[inline(always)]
     fn signs(self) -> u64 {
         unsafe {
             (_mm256_movemask_pd(_mm256_castsi256_pd(self.0)) | _mm256_movemask_pd(_mm256_castsi256_pd(self.1)) << 4)

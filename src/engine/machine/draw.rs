@@ -2,7 +2,7 @@
 
 use super::vector::{Vector, Words};
 use super::{Column, starts};
-use crate::engine::rng::scale;
+use crate::engine::state::scale;
 
 #[inline(always)]
 fn rotate<V: Vector>(word: V, by: u32) -> V {
@@ -21,7 +21,7 @@ pub(super) fn random<const N: usize, V: Vector>(streams: &[Column<N>], at: usize
 
 /// Puts into `to` a number below each bound, as `Rng::below` draws it. A bound of 0 draws nothing and gives 0.
 #[inline(always)]
-fn below<const N: usize, V: Vector>(streams: &[Column<N>], at: usize, bounds: V, to: &Column<N>) {
+pub(super) fn below<const N: usize, V: Vector>(streams: &[Column<N>], at: usize, bounds: V, to: &Column<N>) {
     let drawn = random(streams, at, !bounds.equal(V::splat(0))) >> 32;
     let product = drawn.multiply_halves(bounds);
     if (product & V::splat(0xffff_ffff)).less(bounds).any() {
@@ -52,7 +52,7 @@ pub(super) fn draw<const N: usize, V: Vector>(
     to: &[usize],
 ) {
     let (mask, first, others) = (&registers[from[0]], &registers[from[1]], &from[2..]);
-    let (totals, which, bits, indices) = (&registers[to[0]], &registers[to[1]], &registers[to[2]], &registers[to[3]]);
+    let (totals, indices, firsts, words) = (&registers[to[0]], &registers[to[1]], &registers[to[2]], &registers[to[3]]);
     for at in starts::<N, V>() {
         let mut total = first.get::<V>(at).count();
         for &word in others {
@@ -72,14 +72,19 @@ pub(super) fn draw<const N: usize, V: Vector>(
                     (earlier.select(chosen, word), earlier.select(index, rest), number - !earlier);
                 rest = rest - word.count();
             }
-            which.set(at, number);
+            firsts.set(at, number << 6);
             indices.set(at, index);
-            bits.set(at, chosen);
+            words.set(at, chosen);
         }
     }
-    let chosen = if others.is_empty() { first } else { bits };
+    let chosen = if others.is_empty() { first } else { words };
     for lane in 0..N {
-        bits.0[lane].set(V::nth_bit(chosen.0[lane].get(), indices.0[lane].get()));
+        indices.0[lane].set(V::nth_bit(chosen.0[lane].get(), indices.0[lane].get()).trailing_zeros().into());
+    }
+    if !others.is_empty() {
+        for at in starts::<N, V>() {
+            indices.set(at, indices.get::<V>(at) + firsts.get(at));
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! The instructions that work word by word. Each is defined once, for the interpreter and for folding constants.
 
 use super::vector::{Vector, Words};
-use super::{Column, Program, Surroundings, starts};
-use crate::engine::history::absorb;
+use super::{Column, Host, Program, QUEUES, starts};
+use crate::engine::state::{ABSORBED, MIXERS};
 use crate::language::tree::Operator;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// What an instruction computes from its registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +62,15 @@ fn sum_bytes<V: Vector>(word: V) -> V {
     (quarters + (quarters >> 8)) & V::splat(0xff)
 }
 
+/// As `state::absorb`.
+#[inline(always)]
+fn absorb<V: Vector>(key: V, word: V) -> V {
+    let word = key ^ word;
+    let word = (word ^ word >> 30).multiply(V::splat(MIXERS[0]));
+    let word = (word ^ word >> 27).multiply(V::splat(MIXERS[1]));
+    (word ^ word >> 31) + V::splat(ABSORBED)
+}
+
 macro_rules! instructions {
     (
         together |$vector:ident, $by:ident, $doublings:ident, $k:ident| { $($(#[$doc:meta])* $code:ident($($word:ident),*) => $value:expr;)* }
@@ -74,6 +84,14 @@ macro_rules! instructions {
             Skip,
             /// Goes to instruction `to` if any lane is set.
             Loop,
+            /// The same, while over a third of the host's lanes are set.
+            LoopWhileCrowded,
+            /// Gives the mask of the host's lanes.
+            Lanes,
+            /// Adds the lanes of a mask to the host's queue number `to`.
+            Send,
+            /// Tells a profiler that what follows belongs to place number `to`.
+            Mark,
             /// Runs the program's call number `to`.
             Call,
         }
@@ -92,7 +110,7 @@ macro_rules! instructions {
                         let [$a, $b, _] = words;
                         $slow_value
                     })*
-                    Code::Skip | Code::Loop | Code::Call => unreachable!("control has no value"),
+                    _ => unreachable!("control has no value"),
                 }
             }
         }
@@ -103,7 +121,7 @@ macro_rules! instructions {
             next: &mut usize,
             program: &Program,
             registers: &[Column<N>],
-            surroundings: &mut Surroundings<'_>,
+            host: &mut Host<'_>,
         ) {
             let to = *to as usize;
             match operation.code {
@@ -127,7 +145,23 @@ macro_rules! instructions {
                 Code::Skip if !registers[from[0] as usize].any::<$vector>() => *next = to,
                 Code::Loop if registers[from[0] as usize].any::<$vector>() => *next = to,
                 Code::Skip | Code::Loop => {}
-                Code::Call => program.calls[to].run::<N, $vector>(registers, program.stream, surroundings),
+                Code::LoopWhileCrowded => {
+                    if 3 * registers[from[0] as usize].flags::<$vector>().count_ones() > host.lanes.count_ones() {
+                        *next = to;
+                    }
+                }
+                Code::Lanes => {
+                    for at in starts::<N, $vector>() {
+                        registers[to].set(at, $vector::from_flags(host.lanes >> at));
+                    }
+                }
+                Code::Send => {
+                    let lanes = registers[from[0] as usize].flags::<$vector>();
+                    host.queues[to % QUEUES] |= lanes;
+                    host.sent |= u32::from(lanes != 0) << (to % QUEUES);
+                }
+                Code::Mark => program.mark.iter().for_each(|mark| mark.store(to, Relaxed)),
+                Code::Call => program.calls[to].run::<N, $vector>(registers, program.stream, host),
             }
         }
     };
@@ -150,6 +184,11 @@ instructions! {
         Add(a, b) => a + b;
         AddConstant(a) => a + k;
         Subtract(a, b) => a - b;
+        Multiply(a, b) => a.multiply(b);
+        MultiplyConstant(a) => a.multiply(k);
+        SumOverflows(a, b) => ((a ^ (a + b)) & (b ^ (a + b))).less(V::splat(0));
+        DifferenceOverflows(a, b) => ((a ^ b) & (a ^ (a - b))).less(V::splat(0));
+        Absorb(a, b) => absorb(a, b);
         Min(a, b) => a.less(b).select(a, b);
         Max(a, b) => a.less(b).select(b, a);
         Equal(a, b) => a.equal(b);
@@ -166,6 +205,8 @@ instructions! {
         Lowest(a) => a & (V::splat(0) - a);
         /// The bit of cell `a`, in the word that starts at cell `k`.
         Bit(a) => (a - k).bit();
+        /// The cell of a word's only bit, in the word that starts at cell `k`; 0 if there is none.
+        Index(a) => ((a - V::splat(1)).count() + k) & !a.equal(V::splat(0));
         Left(a) => a << by & k;
         Right(a) => a >> by & k;
         LeftAnd(a, b) => a << by & k & b;
@@ -179,9 +220,8 @@ instructions! {
         SumBytes(a) => sum_bytes(a);
     }
     one_by_one {
-        Multiply(a, b) => a.wrapping_mul(b);
+        ProductOverflows(a, b) => u64::from((a as i64).checked_mul(b as i64).is_none()).wrapping_neg();
         Divide(a, b) => Operator::Divide.on_numbers(a as i64, b as i64).unwrap_or(0) as u64;
         Remainder(a, b) => Operator::Remainder.on_numbers(a as i64, b as i64).unwrap_or(0) as u64;
-        Absorb(a, b) => absorb(a, b);
     }
 }

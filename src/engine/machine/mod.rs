@@ -5,29 +5,34 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod draw;
 mod flood;
 mod instruction;
 mod processor;
+mod ray;
+mod registers;
 mod routine;
 mod vector;
+mod walks;
 
 pub(super) use flood::{Flow, Hop, hops};
 pub(super) use instruction::{Code, Instruction, Operation};
-pub(super) use processor::{Block, Processor};
-pub(super) use routine::{Back, Call, NO_PICK, Origins, Routine, Walks};
+pub(super) use processor::Processor;
+pub(super) use ray::Beam;
+pub(super) use registers::{FEW_LANES, LANES, Memory, Registers, block_for};
+pub(super) use routine::{Call, MISSING, Routine};
+pub(super) use walks::{Back, Origins, Walks};
 
-use super::Move;
-use super::history::Keys;
-use std::cell::Cell;
+use super::state::{Fault, Keys};
+use registers::{Column, starts};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use vector::Vector;
 
-/// The games in a full block.
-pub(super) const LANES: usize = 64;
-/// The games in a small block, which takes little longer than one game.
-pub(super) const FEW_LANES: usize = 8;
-/// From so many games on, a full block is faster than small ones.
-pub(super) const WORTH_A_BLOCK: usize = 25;
+/// The number of queues that a program can send lanes to.
+pub(super) const QUEUES: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Program {
@@ -35,72 +40,14 @@ pub(super) struct Program {
     pub calls: Vec<Call>,
     /// How many registers it uses.
     pub registers: usize,
+    /// The fixed registers that it reads.
+    pub inputs: Vec<usize>,
     /// Where its results are once it has run.
     pub outputs: Vec<usize>,
     /// The first of the two registers that hold each game's random stream.
     pub stream: usize,
-}
-
-/// One register. Cells let an instruction write the register that it reads.
-#[derive(Clone)]
-#[repr(transparent)]
-pub(super) struct Column<const N: usize>(pub [Cell<u64>; N]);
-
-impl<const N: usize> Column<N> {
-    #[inline(always)]
-    fn get<V: Vector>(&self, at: usize) -> V {
-        V::load(&self.0[at..])
-    }
-
-    #[inline(always)]
-    fn set<V: Vector>(&self, at: usize, words: V) {
-        words.store(&self.0[at..]);
-    }
-
-    #[inline(always)]
-    fn any<V: Vector>(&self) -> bool {
-        let mut all = V::splat(0);
-        for at in starts::<N, V>() {
-            all = all | self.get(at);
-        }
-        all.any()
-    }
-
-    /// A bit for each lane whose mask is set.
-    #[inline(always)]
-    fn flags<V: Vector>(&self) -> u64 {
-        let mut flags = 0;
-        for at in starts::<N, V>() {
-            flags |= self.get::<V>(at).signs() << at;
-        }
-        flags
-    }
-
-    #[inline(always)]
-    pub fn fill(&self, word: u64) {
-        self.0.iter().for_each(|cell| cell.set(word));
-    }
-}
-
-/// Storage for registers, which lines them up with the processor's cache.
-pub(super) struct Memory(Vec<Cell<u64>>);
-
-impl Memory {
-    pub const fn new() -> Memory {
-        Memory(Vec::new())
-    }
-
-    /// At least `count` registers. What they hold is unspecified.
-    #[inline]
-    pub fn registers<const N: usize>(&mut self, count: usize) -> &[Column<N>] {
-        if self.0.len() < count * N + 8 {
-            self.0.resize(count * N + 8, Cell::new(0));
-        }
-        let skip = self.0.as_ptr().addr().wrapping_neg() % 64 / 8;
-        let (columns, _) = self.0[skip..].as_chunks::<N>();
-        // SAFETY: `Column<N>` is a transparent wrapper of `[Cell<u64>; N]`.
-        unsafe { &*(std::ptr::from_ref(columns) as *const [Column<N>]) }
-    }
+    /// Where `Code::Mark` writes, for a profiler to read.
+    pub mark: Option<Arc<AtomicUsize>>,
 }
 
 /// The earlier positions of each game in a block.
@@ -110,31 +57,34 @@ pub(super) trait Past {
     fn push(&mut self, lane: usize, keys: Keys);
 }
 
-/// What a program can reach beyond its registers.
-pub(super) struct Surroundings<'a> {
-    /// The move given to each lane, if moves are given.
-    pub moves: &'a [Move],
+/// What a program can reach beyond its registers. Sets of lanes have a bit for each.
+pub(super) struct Host<'a> {
+    /// The lanes to work on.
+    pub lanes: u64,
     pub past: &'a mut dyn Past,
-    /// The lanes that the program has flagged for its caller.
-    pub flagged: u64,
+    /// The values of the dice, where they are given.
+    pub rolls: &'a [i64],
+    /// The lanes in each queue, to which the program adds.
+    pub queues: &'a mut [u64; QUEUES],
+    /// A bit for each queue that it has added to.
+    pub sent: u32,
+    /// The first fault that it met, and the lane.
+    pub fault: Option<(usize, Fault)>,
 }
 
-/// The first lane of each vector in a register.
-#[inline(always)]
-fn starts<const N: usize, V: Vector>() -> impl Iterator<Item = usize> {
-    (0..N / V::LANES).map(|vector| vector.wrapping_mul(V::LANES))
+impl<'a> Host<'a> {
+    #[inline(always)]
+    pub fn new(lanes: u64, past: &'a mut dyn Past, queues: &'a mut [u64; QUEUES]) -> Host<'a> {
+        Host { lanes, past, rolls: &[], queues, sent: 0, fault: None }
+    }
 }
 
 /// Runs a program. All that it calls is inlined, so as to be compiled for the caller's processor.
 #[inline(always)]
-fn interpret<const N: usize, V: Vector>(
-    program: &Program,
-    registers: &[Column<N>],
-    surroundings: &mut Surroundings<'_>,
-) {
+fn interpret<const N: usize, V: Vector>(program: &Program, registers: &[Column<N>], host: &mut Host<'_>) {
     let (instructions, mut next) = (program.instructions.as_slice(), 0);
     while let Some(instruction) = instructions.get(next) {
         next += 1;
-        instruction::execute::<N, V>(instruction, &mut next, program, registers, surroundings);
+        instruction::execute::<N, V>(instruction, &mut next, program, registers, host);
     }
 }

@@ -1,7 +1,7 @@
 //! The interpreter, compiled for each kind of processor. They all give the same results.
 
 use super::vector::{Vector, Words};
-use super::{Column, FEW_LANES, LANES, Program, Surroundings, interpret};
+use super::{FEW_LANES, Host, LANES, Program, Registers, interpret};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -9,6 +9,7 @@ enum Level {
     Portable,
     Avx2,
     Avx512,
+    Avx512WithPopcount,
 }
 
 /// A set of instructions that this machine is known to have.
@@ -20,41 +21,37 @@ fn detect() -> Level {
     {
         use std::arch::is_x86_feature_detected as has;
         if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
-            let widest =
-                has!("avx512f") && has!("avx512vl") && has!("avx512dq") && has!("avx512bw") && has!("avx512vpopcntdq");
-            return if widest { Level::Avx512 } else { Level::Avx2 };
+            return match has!("avx512f") && has!("avx512vl") && has!("avx512dq") && has!("avx512bw") {
+                true if has!("avx512vpopcntdq") => Level::Avx512WithPopcount,
+                true => Level::Avx512,
+                false => Level::Avx2,
+            };
         }
     }
     Level::Portable
 }
 
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx2<const N: usize, V: Vector>(
-    program: &Program,
-    registers: &[Column<N>],
-    surroundings: &mut Surroundings<'_>,
-) {
-    interpret::<N, V>(program, registers, surroundings);
+macro_rules! interpreters {
+    ($($(#[$attribute:meta])* $name:ident;)*) => {$(
+        $(#[$attribute])*
+        fn $name<const N: usize, V: Vector>(program: &Program, registers: Registers<'_>, host: &mut Host<'_>) {
+            interpret::<N, V>(program, registers.columns(), host);
+        }
+    )*};
 }
 
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512vl,avx512dq,avx512bw,avx512vpopcntdq")]
-fn with_avx512<const N: usize, V: Vector>(
-    program: &Program,
-    registers: &[Column<N>],
-    surroundings: &mut Surroundings<'_>,
-) {
-    interpret::<N, V>(program, registers, surroundings);
-}
-
-#[inline(never)]
-fn portably<const N: usize, V: Vector>(
-    program: &Program,
-    registers: &[Column<N>],
-    surroundings: &mut Surroundings<'_>,
-) {
-    interpret::<N, V>(program, registers, surroundings);
+interpreters! {
+    #[inline(never)]
+    portably;
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    with_avx2;
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
+    with_avx512;
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512vl,avx512dq,avx512bw,avx512vpopcntdq")]
+    with_popcount;
 }
 
 impl Processor {
@@ -72,55 +69,30 @@ impl Processor {
         match self.0 {
             Level::Portable => "portable",
             Level::Avx2 => "AVX2",
-            Level::Avx512 => "AVX-512",
+            Level::Avx512 | Level::Avx512WithPopcount => "AVX-512",
         }
     }
-}
 
-/// A number of lanes that the interpreter is compiled for.
-pub(in crate::engine) trait Block {
-    fn run(&self, processor: Processor, program: &Program, surroundings: &mut Surroundings<'_>);
-}
-
-impl Block for [Column<1>] {
-    fn run(&self, processor: Processor, program: &Program, surroundings: &mut Surroundings<'_>) {
-        match processor.0 {
-            // SAFETY: a `Processor` holds only a level that `detect` has found.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 | Level::Avx512 => unsafe { with_avx2::<1, Words<1, true>>(program, self, surroundings) },
-            _ => portably::<1, Words<1>>(program, self, surroundings),
+    #[inline]
+    pub fn run(self, program: &Program, registers: Registers<'_>, host: &mut Host<'_>) {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 != Level::Portable {
+            use super::{avx2::Avx2, avx512::Avx512};
+            // SAFETY: a `Processor` holds only a level that `detect` has found, and each implies those before it.
+            return unsafe {
+                match (registers.lanes, self.0) {
+                    (1, _) => with_avx2::<1, Words<1, true>>(program, registers, host),
+                    (FEW_LANES, _) => with_avx2::<FEW_LANES, Avx2>(program, registers, host),
+                    (_, Level::Avx512WithPopcount) => with_popcount::<LANES, Avx512<true>>(program, registers, host),
+                    (_, Level::Avx512) => with_avx512::<LANES, Avx512<false>>(program, registers, host),
+                    _ => with_avx2::<LANES, Avx2>(program, registers, host),
+                }
+            };
         }
-    }
-}
-
-#[inline]
-fn run_block<const N: usize>(
-    registers: &[Column<N>],
-    processor: Processor,
-    program: &Program,
-    surroundings: &mut Surroundings<'_>,
-) {
-    match processor.0 {
-        // SAFETY: a `Processor` holds only a level that `detect` has found.
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512 if const { N == LANES } => unsafe {
-            with_avx512::<N, Words<8, true>>(program, registers, surroundings)
-        },
-        // SAFETY: as above, and AVX-512 is found only together with AVX2.
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2 | Level::Avx512 => unsafe { with_avx2::<N, super::avx2::Avx2>(program, registers, surroundings) },
-        _ => portably::<N, Words<4>>(program, registers, surroundings),
-    }
-}
-
-impl Block for [Column<FEW_LANES>] {
-    fn run(&self, processor: Processor, program: &Program, surroundings: &mut Surroundings<'_>) {
-        run_block(self, processor, program, surroundings);
-    }
-}
-
-impl Block for [Column<LANES>] {
-    fn run(&self, processor: Processor, program: &Program, surroundings: &mut Surroundings<'_>) {
-        run_block(self, processor, program, surroundings);
+        match registers.lanes {
+            1 => portably::<1, Words<1>>(program, registers, host),
+            FEW_LANES => portably::<FEW_LANES, Words<4>>(program, registers, host),
+            _ => portably::<LANES, Words<4>>(program, registers, host),
+        }
     }
 }

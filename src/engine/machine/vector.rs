@@ -29,11 +29,18 @@ pub(in crate::engine) trait Vector:
     /// The product of the low halves.
     fn multiply_halves(self, other: Self) -> Self;
     fn any(self) -> bool;
+    /// A mask from the lowest bits of a word, one for each lane.
+    fn from_flags(flags: u64) -> Self;
     /// The top bit of each lane.
     fn signs(self) -> u64;
 
     /// The set bit of a word that has `index` set bits below it, or 0 if there is none.
     fn nth_bit(word: u64, index: u64) -> u64;
+
+    #[inline(always)]
+    fn multiply(self, other: Self) -> Self {
+        self.multiply_halves(other) + ((self.multiply_halves(other >> 32) + (self >> 32).multiply_halves(other)) << 32)
+    }
 
     /// `yes` where this mask is set, and `no` elsewhere.
     #[inline(always)]
@@ -149,6 +156,16 @@ impl<const K: usize, const BMI2: bool> Vector for Words<K, BMI2> {
     #[inline(always)]
     fn multiply_halves(self, other: Self) -> Self {
         self.each(other, |a, b| (a & 0xffff_ffff).wrapping_mul(b & 0xffff_ffff))
+    }
+
+    #[inline(always)]
+    fn multiply(self, other: Self) -> Self {
+        self.each(other, u64::wrapping_mul)
+    }
+
+    #[inline(always)]
+    fn from_flags(flags: u64) -> Self {
+        Words(std::array::from_fn(|lane| (flags >> lane & 1).wrapping_neg()))
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::{Context, Datum, Run};
 use crate::board::{Cell, CellSet, Colour, Way};
+use crate::engine::state::Cause;
 use crate::language::Contents;
 use crate::language::tree::{Expr, Gather, Operator, Term, scaled};
 use std::ops::ControlFlow;
@@ -85,9 +86,16 @@ impl Context<'_> {
         self.number(expr, run) != 0
     }
 
+    fn fitting(&self, number: Option<i64>) -> Datum {
+        Datum::Number(number.unwrap_or_else(|| {
+            self.fail(Cause::Overflow);
+            0
+        }))
+    }
+
     fn can(&self, colour: Colour, rule: usize, run: &Run) -> bool {
         let quiet = Context { given: None, watch: None, ..*self };
-        quiet.each_move(colour, rule, run, &mut |_| ControlFlow::Break(None)).is_break()
+        quiet.each_move(colour, rule, run, &mut |_| ControlFlow::Break(())).is_break()
     }
 
     pub fn value(&self, expr: &Expr, run: &Run) -> Datum {
@@ -117,10 +125,9 @@ impl Context<'_> {
                 truth(chooses && !(0..description.rules.len()).any(|rule| self.can(*colour, rule, run)))
             }
             Term::Can(colour, rule) => truth(self.can(*colour, *rule, run)),
-            Term::Roll(die) => Datum::Number(self.rolls[*die]),
             Term::Repeats { whole, within } => {
                 let mover = self.mover.map(|mover| self.moving.map_or(mover, Colour::other));
-                let key = self.plain.layout.keys(&self.plain.pack(run), mover)[usize::from(*whole)];
+                let key = self.plain.fields.keys(&self.plain.pack(run), mover)[usize::from(*whole)];
                 let within = within.as_ref().map_or(usize::MAX, |within| number(within).max(0) as usize);
                 Datum::Number(self.history.count(*whole, key, usize::from(self.moving.is_none()), within) as i64)
             }
@@ -130,8 +137,8 @@ impl Context<'_> {
             Term::Binary(Operator::Intersection, a, b) => Datum::Set(&set(a) & &set(b)),
             Term::Binary(Operator::Difference, a, b) => Datum::Set(&set(a) - &set(b)),
             Term::Binary(Operator::Same, a, b) => truth(set(a) == set(b)),
-            Term::Binary(operator, a, b) => Datum::Number(operator.on_numbers(number(a), number(b)).unwrap_or(0)),
-            Term::Scaled(a, b, c) => Datum::Number(scaled(number(a), number(b), number(c)).unwrap_or(0)),
+            Term::Binary(operator, a, b) => self.fitting(operator.on_numbers(number(a), number(b))),
+            Term::Scaled(a, b, c) => self.fitting(scaled(number(a), number(b), number(c))),
             Term::Not(inner) => truth(!self.truth(inner, run)),
             Term::If(condition, yes, no) => self.value(if self.truth(condition, run) { yes } else { no }, run),
             Term::Any(cells) => truth(!set(cells).is_empty()),
@@ -167,7 +174,7 @@ impl Context<'_> {
                     total = match (total, gather) {
                         (Datum::Set(total), _) => Datum::Set(&total | &self.set(body, &inner)),
                         (Datum::Number(total), Gather::Sum) => {
-                            Datum::Number(total.wrapping_add(self.number(body, &inner)))
+                            self.fitting(total.checked_add(self.number(body, &inner)))
                         }
                         (Datum::Number(total), _) => Datum::Number(total.max(self.number(body, &inner))),
                     };

@@ -5,19 +5,17 @@
 mod expression;
 mod infer;
 mod script;
+mod turn;
 
 pub(super) use script::Objection;
 
-use super::history::History;
-use super::layout::{Layout, read_set, write_set};
-use super::position::{Phase, Words};
-use super::rules::{Excess, Reached, Reading, Rules, Since};
-use super::{Move, Position, Rng};
+use super::rules::{Reading, Rules};
+use super::state::{Cause, Dice, Fault, Fields, History, Move, Phase, Position, Rng, Words, read_set, write_set};
 use crate::board::{CellSet, Colour};
 use crate::language::tree::{Expr, Local, Statement, Type};
-use crate::language::{Contents, Description};
+use crate::language::{Contents, Description, Span};
 use crate::{Result, limits};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -25,7 +23,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(super) struct Plain {
     pub description: Arc<Description>,
-    pub layout: Layout,
+    pub fields: Fields,
+    pub dice: Arc<Dice>,
 }
 
 /// A value. Truth is the number 0 or 1.
@@ -46,6 +45,9 @@ struct Run {
     preferred: Vec<CellSet>,
     /// The seeds that `stock` has added.
     stocked: usize,
+    /// The rolls made, and the die at which their values ran out.
+    rolled: usize,
+    next_die: Option<usize>,
 }
 
 /// What a script sees but cannot change.
@@ -62,40 +64,47 @@ struct Context<'a> {
     rolls: &'a [i64],
     below: Option<&'a dyn Fn(usize) -> usize>,
     /// The only picks to make, if the move is given.
-    given: Option<&'a [u16]>,
+    given: Option<Move>,
     /// Told the picks made so far whenever a way through the script fails.
     watch: Option<&'a dyn Fn(usize, Objection)>,
+    /// The statement in hand, and the first fault so far.
+    span: Span,
+    fault: &'a Cell<Option<Fault>>,
 }
 
 impl Plain {
-    fn context<'a>(&'a self, position: &'a Position) -> Context<'a> {
-        let before_start = matches!(position.phase, Phase::Roll(_));
-        Context { mover: position.mover, moves: position.moves, before_start, ..self.outside_play(&position.history) }
-    }
-
-    fn outside_play<'a>(&'a self, history: &'a History) -> Context<'a> {
-        Context {
+    /// Works something out in a position, unless that meets a fault.
+    fn ask<T>(&self, position: &Position, work: impl FnOnce(Context<'_>) -> T) -> Result<T, Fault> {
+        let fault = Cell::new(None);
+        let answer = work(Context {
             plain: self,
-            history,
-            mover: None,
-            moves: 0,
-            before_start: true,
+            history: &position.history,
+            mover: position.mover,
+            moves: position.moves,
+            before_start: matches!(position.phase, Phase::Roll(_)),
             moving: None,
             rolls: &[],
             below: None,
             given: None,
             watch: None,
-        }
+            span: self.description.last_end(),
+            fault: &fault,
+        });
+        fault.get().map_or(Ok(answer), Err)
+    }
+
+    fn variable_words(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        (0..self.description.variables.len()).map(|index| self.fields.variable(index))
     }
 
     fn unpack(&self, words: &[u64]) -> Run {
         let variables =
-            self.description.variables.iter().zip(&self.layout.variables).map(|(variable, at)| match variable.of {
-                Type::Set => Datum::Set(read_set(words, at.clone())),
+            self.description.variables.iter().zip(self.variable_words()).map(|(variable, at)| match variable.of {
+                Type::Set => Datum::Set(read_set(words, at)),
                 Type::Number => Datum::Number(words[at.start] as i64),
                 Type::Truth => Datum::Number(i64::from(words[at.start] != 0)),
             });
-        let (cells, variables) = (self.layout.unpack(words), variables.collect());
+        let (cells, variables) = (self.fields.unpack(words), variables.collect());
         Run {
             cells,
             variables,
@@ -104,15 +113,17 @@ impl Plain {
             again: false,
             preferred: Vec::new(),
             stocked: 0,
+            rolled: 0,
+            next_die: None,
         }
     }
 
     fn pack(&self, run: &Run) -> Words {
-        let mut words = self.layout.pack(&run.cells);
-        for ((variable, at), value) in self.description.variables.iter().zip(&self.layout.variables).zip(&run.variables)
+        let mut words = self.fields.pack(&run.cells);
+        for ((variable, at), value) in self.description.variables.iter().zip(self.variable_words()).zip(&run.variables)
         {
             match value {
-                Datum::Set(cells) => write_set(&mut words, at.clone(), cells),
+                Datum::Set(cells) => write_set(&mut words, at, cells),
                 Datum::Number(truth) if variable.of == Type::Truth => words[at.start] = truth.wrapping_neg() as u64,
                 Datum::Number(number) => words[at.start] = *number as u64,
             }
@@ -121,50 +132,53 @@ impl Plain {
     }
 
     /// The words at the start: the diagram, the variables' first values, and then each colour's `setup`.
-    pub fn set_up(&self) -> Result<Words> {
-        let history = History::default();
-        let (context, mut run) =
-            (self.outside_play(&history), self.unpack(&self.layout.pack(&self.description.diagram)));
-        run.variables =
-            self.description.variables.iter().map(|variable| context.value(&variable.initial, &run)).collect();
+    pub fn set_up(&self) -> Result<Result<Words, Fault>> {
+        let blank = Position::bare(self.fields.pack(&self.description.diagram), None, false);
+        let mut run = self.unpack(&blank.words);
         run.stocked = run.cells.iter().map(|cell| usize::from(cell.seeds)).sum();
-        for side in &self.description.sides {
-            context.straight(&side.setup, &mut run);
-            if let Some(last) = side.setup.last().filter(|_| run.stocked > limits::SEEDS) {
-                let message = format!("the set-up has more than the limit of {} seeds", limits::SEEDS);
-                return Err(self.description.source.error(last.span, message, None).into());
-            }
+        let ran = self.ask(&blank, |context| {
+            run.variables = self.description.variables.iter().map(|it| context.value(&it.initial, &run)).collect();
+            self.description.sides.iter().find_map(|side| {
+                context.straight(&side.setup, &mut run);
+                side.setup.last().filter(|_| run.stocked > limits::SEEDS)
+            })
+        });
+        if let Ok(Some(last)) = ran {
+            let message = format!("the set-up has more than the limit of {} seeds", limits::SEEDS);
+            return Err(self.description.source.error(last.span, message, None).into());
         }
-        Ok(self.pack(&run))
+        Ok(ran.map(|_| self.pack(&run)))
     }
 
-    fn run_on(&self, position: &mut Position, script: &[Statement], rolls: &[i64]) {
+    /// Runs a script that has no picks. If it rolls more dice than `rolls` has values, gives the next one instead.
+    fn run_on(&self, position: &Position, script: &[Statement], rolls: &[i64]) -> Result<Ran, Fault> {
         let mut run = self.unpack(&position.words);
-        Context { rolls, ..self.context(position) }.straight(script, &mut run);
-        position.words = self.pack(&run);
+        self.ask(position, |context| Context { rolls, ..context }.straight(script, &mut run))?;
+        Ok(run.next_die.map_or_else(|| Ran::Through(self.pack(&run)), Ran::UpTo))
     }
 
-    fn replay(&self, context: Context<'_>, words: &[u64], colour: Colour, chosen: &Move) -> Option<Run> {
+    fn replay(&self, context: Context<'_>, words: &[u64], colour: Colour, chosen: Move) -> Option<Run> {
         let mut found = None;
-        let context = Context { given: Some(chosen.codes()), ..context };
-        let _ = context.each_move(colour, usize::from(chosen.rule), &self.unpack(words), &mut |run| {
-            if run.made != *chosen {
+        let context = Context { given: Some(chosen), ..context };
+        let _ = context.each_move(colour, chosen.rule()?, &self.unpack(words), &mut |run| {
+            if run.made != chosen {
                 context.object(&run, Objection::TooLong);
                 return ControlFlow::Continue(());
             }
             found = Some(run);
-            ControlFlow::Break(None)
+            ControlFlow::Break(())
         });
         found
     }
 
     /// How many of an illegal move's picks were accepted, and what then stopped it.
-    pub fn objection(&self, position: &Position, colour: Colour, chosen: &Move) -> Option<(usize, Objection)> {
+    pub fn objection(&self, position: &Position, colour: Colour, chosen: Move) -> Option<(usize, Objection)> {
         let last = RefCell::new(None);
         let watch = |picks: usize, objection: Objection| *last.borrow_mut() = Some((picks, objection));
-        let legal =
-            self.replay(Context { watch: Some(&watch), ..self.context(position) }, &position.words, colour, chosen);
-        last.take().filter(|_| legal.is_none())
+        let legal = self.ask(position, |context| {
+            self.replay(Context { watch: Some(&watch), ..context }, &position.words, colour, chosen).is_some()
+        });
+        last.take().filter(|_| legal == Ok(false))
     }
 
     /// A strategy's preferences, with each random choice made by `below`.
@@ -174,73 +188,96 @@ impl Plain {
         colour: Colour,
         strategy: usize,
         below: &mut dyn FnMut(usize) -> usize,
-    ) -> Vec<CellSet> {
+    ) -> Result<Vec<CellSet>, Fault> {
         let (below, mut run) = (RefCell::new(below), self.unpack(&position.words));
         let below = |bound: usize| below.borrow_mut()(bound);
-        Context { below: Some(&below), ..self.context(position) }
-            .straight(&self.description.side(colour).strategies[strategy], &mut run);
-        run.preferred
+        let script = &self.description.side(colour).strategies[strategy];
+        self.ask(position, |context| Context { below: Some(&below), ..context }.straight(script, &mut run))?;
+        Ok(run.preferred)
+    }
+
+    fn numbers(&self, position: &Position, exprs: [&Expr; 2]) -> Result<[i64; 2], Fault> {
+        self.ask(position, |context| exprs.map(|expr| context.number(expr, &self.unpack(&position.words))))
+    }
+}
+
+enum Ran {
+    Through(Words),
+    /// This die is still to be rolled.
+    UpTo(usize),
+}
+
+impl Context<'_> {
+    /// Notes a fault. The walk goes on, but its result means nothing.
+    fn fail(&self, cause: Cause) {
+        self.fault.set(self.fault.get().or(Some(Fault { cause, span: self.span })));
     }
 }
 
 impl Rules for Plain {
-    fn list(&self, position: &Position, colour: Colour, out: &mut Vec<Move>) -> Result<(), Excess> {
-        let (context, run) = (self.context(position), self.unpack(&position.words));
-        for rule in 0..self.description.rules.len() {
-            let mut add = |run: Run| {
-                out.push(run.made);
-                if out.len() > limits::MOVES_IN_POSITION {
-                    ControlFlow::Break(Some(Excess::Moves))
-                } else {
+    fn list(&self, position: &Position, colour: Colour, out: &mut Vec<Move>) -> Result<(), Fault> {
+        let run = self.unpack(&position.words);
+        self.ask(position, |context| {
+            let _ = self.description.rules.iter().enumerate().try_for_each(|(index, rule)| {
+                context.each_move(colour, index, &run, &mut |run| {
+                    out.push(run.made);
+                    if out.len() > limits::MOVES_IN_POSITION {
+                        Context { span: rule.span, ..context }.fail(Cause::TooManyMoves);
+                        return ControlFlow::Break(());
+                    }
                     ControlFlow::Continue(())
-                }
-            };
-            if let ControlFlow::Break(Some(excess)) = context.each_move(colour, rule, &run, &mut add) {
-                return Err(excess);
-            }
-        }
-        Ok(())
-    }
-
-    fn attempt(&self, position: &Position, colour: Colour, chosen: &Move) -> Option<Words> {
-        self.replay(self.context(position), &position.words, colour, chosen).map(|run| self.pack(&run))
-    }
-
-    fn carry_out(&self, position: &mut Position, colour: Colour, chosen: &Move) -> bool {
-        self.replay(self.context(position), &position.words, colour, chosen).is_some_and(|run| {
-            position.words = self.pack(&run);
-            run.again
+                })
+            });
         })
     }
 
-    fn start(&self, position: &mut Position, colour: Colour, rolls: &[i64]) {
-        self.run_on(position, &self.description.side(colour).start, rolls);
+    fn attempt(&self, position: &Position, colour: Colour, chosen: Move) -> Result<Option<Words>, Fault> {
+        self.ask(position, |context| self.replay(context, &position.words, colour, chosen).map(|run| self.pack(&run)))
     }
 
-    fn reached(&self, position: &Position, _: Since) -> Option<Reached> {
-        let (context, run) = (self.context(position), self.unpack(&position.words));
-        let test = |end: usize| Reached {
-            end,
-            holds: self.description.sides.each_ref().map(|side| context.truth(&side.ends[end], &run)),
-        };
-        (0..self.description.ends.len()).map(test).find(|reached| reached.holds.contains(&true))
+    fn play(&self, position: &mut Position, colour: Colour, chosen: Move, cap: u32) {
+        self.take_turn(position, cap, |turn| turn.play(colour, chosen));
     }
 
-    fn finish(&self, position: &mut Position) {
-        self.description.sides.iter().for_each(|side| self.run_on(position, &side.finally, &[]));
+    fn play_joint(&self, position: &mut Position, announced: [&[Move]; 2], cap: u32) {
+        self.take_turn(position, cap, |turn| turn.play_joint(announced));
     }
 
-    fn scores(&self, position: &Position) -> [i64; 2] {
-        let (context, run) = (self.context(position), self.unpack(&position.words));
-        self.description.sides.each_ref().map(|side| side.score.as_ref().map_or(0, |score| context.number(score, &run)))
+    fn play_chance(&self, position: &mut Position, index: usize, cap: u32) {
+        self.take_turn(position, cap, |turn| turn.play_chance(index));
     }
 
-    fn reading(&self, expr: &Expr) -> Reading {
-        let (plain, expr) = (self.clone(), expr.clone());
-        Box::new(move |position| plain.context(position).number(&expr, &plain.unpack(&position.words)))
+    fn open(&self, position: &mut Position, cap: u32) {
+        self.take_turn(position, cap, |turn| turn.open());
     }
 
-    fn preferences(&self, position: &Position, colour: Colour, strategy: usize, rng: &mut Rng) -> Vec<CellSet> {
+    fn judge(&self, position: &mut Position, cap: u32) {
+        self.take_turn(position, cap, |turn| turn.test_ends());
+    }
+
+    fn await_roll(&self, position: &mut Position, colour: Colour) {
+        self.dice.await_roll(position, colour, &mut |position, rolls| match self.run_on(
+            position,
+            &self.description.side(colour).start,
+            rolls,
+        ) {
+            Ok(Ran::UpTo(die)) => Some(die),
+            _ => None,
+        });
+    }
+
+    fn reading(&self, exprs: &[Expr; 2]) -> Reading {
+        let (plain, exprs) = (self.clone(), exprs.clone());
+        Box::new(move |position| plain.numbers(position, exprs.each_ref()))
+    }
+
+    fn preferences(
+        &self,
+        position: &Position,
+        colour: Colour,
+        strategy: usize,
+        rng: &mut Rng,
+    ) -> Result<Vec<CellSet>, Fault> {
         self.preferences_by(position, colour, strategy, &mut |bound| rng.below(bound))
     }
 }

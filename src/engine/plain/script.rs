@@ -2,8 +2,7 @@
 
 use super::{Context, Datum, Run};
 use crate::board::{Cell, CellSet, Colour};
-use crate::engine::rules::Excess;
-use crate::engine::{Move, Pick};
+use crate::engine::state::{Cause, Move, Pick};
 use crate::language::tree::{Action, Local, Statement, find};
 use crate::language::{Contents, Span};
 use crate::limits;
@@ -21,13 +20,13 @@ pub(in crate::engine) enum Objection {
 }
 
 /// Stops the walk, for a limit or because the answer is known.
-type Flow = ControlFlow<Option<Excess>>;
+type Flow = ControlFlow<()>;
 type Then<'a> = &'a mut dyn FnMut(Run) -> Flow;
 
 impl Context<'_> {
     pub fn object(&self, run: &Run, objection: Objection) {
         if let Some(watch) = self.watch {
-            watch(run.made.codes().len(), objection);
+            watch(run.made.len(), objection);
         }
     }
 
@@ -49,8 +48,13 @@ impl Context<'_> {
         if !self.straight(&script[..at], &mut run) {
             return Continue(());
         }
-        let rest = &mut |run| self.walk(&script[at + 1..], run, then);
         let Statement { action, span } = &script[at];
+        Context { span: *span, ..*self }.choose(action, run, &mut |run| self.walk(&script[at + 1..], run, then))
+    }
+
+    /// Every way through a statement that holds a pick.
+    fn choose(&self, action: &Action, run: Run, rest: Then<'_>) -> Flow {
+        let span = &self.span;
         match action {
             Action::PickCell(local, cells) => {
                 let offers =
@@ -75,8 +79,8 @@ impl Context<'_> {
 
     fn pick(&self, local: Local, mut offers: Vec<(Pick, Datum)>, span: Span, run: &Run, then: Then<'_>) -> Flow {
         if let Some(given) = self.given {
-            let wanted = given.get(run.made.codes().len());
-            offers.retain(|(pick, _)| Some(&pick.code()) == wanted);
+            let wanted = given.picks().nth(run.made.len());
+            offers.retain(|(pick, _)| Some(*pick) == wanted);
             if offers.is_empty() {
                 self.object(
                     run,
@@ -85,10 +89,12 @@ impl Context<'_> {
             }
         }
         for (pick, value) in offers {
-            if run.made.codes().len() == limits::PICKS {
-                return Break(Some(Excess::Picks(usize::from(run.made.rule))));
+            if run.made.len() == limits::PICKS {
+                let span = self.plain.description.rules[run.made.rule().unwrap_or(0)].span;
+                Context { span, ..*self }.fail(Cause::TooManyPicks);
+                return Break(());
             }
-            let mut run = Run { made: run.made.with(pick.code()), ..run.clone() };
+            let mut run = Run { made: run.made.with(pick), ..run.clone() };
             run.locals.insert(local, value);
             then(run)?;
         }
@@ -98,7 +104,7 @@ impl Context<'_> {
     fn chain(&self, body: &[Statement], optional: bool, run: Run, then: Then<'_>) -> Flow {
         self.walk(body, run, &mut |run| {
             let free = Context { given: None, watch: None, ..*self };
-            let goes_on = free.walk(body, run.clone(), &mut |_| Break(None)).is_break();
+            let goes_on = free.walk(body, run.clone(), &mut |_| Break(())).is_break();
             if optional || !goes_on {
                 then(run.clone())?;
             }
@@ -108,7 +114,7 @@ impl Context<'_> {
 
     /// Runs a script that has no picks, and says whether it met every `require`.
     pub fn straight(&self, script: &[Statement], run: &mut Run) -> bool {
-        script.iter().all(|statement| self.statement(statement, run))
+        script.iter().all(|statement| Context { span: statement.span, ..*self }.statement(statement, run))
     }
 
     fn statement(&self, Statement { action, span }: &Statement, run: &mut Run) -> bool {
@@ -122,7 +128,16 @@ impl Context<'_> {
                 self.object(run, Objection::Fails(*span));
                 return false;
             }
+            Action::Refuse(condition, reason) if self.truth(condition, run) => self.fail(Cause::Refused(reason)),
             Action::Require(_) | Action::Refuse(..) => {}
+            Action::Roll(local, die) => {
+                let Some(value) = self.rolls.get(run.rolled) else {
+                    run.next_die = Some(*die);
+                    return false;
+                };
+                run.locals.insert(*local, Datum::Number(*value));
+                run.rolled += 1;
+            }
             Action::Place(cells, colour, kind) => {
                 let kind = (self.number(kind, run) as usize).checked_sub(1);
                 fill(

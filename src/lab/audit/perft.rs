@@ -68,7 +68,7 @@ where
             *here += moves.len() as u64;
             for &chosen in &moves {
                 let mut next = position.clone();
-                game.play(&mut next, chosen);
+                game.play_unchecked(&mut next, chosen);
                 deeper(&next, below, spare)?;
             }
             spare.push(moves);

@@ -91,7 +91,7 @@ impl Cost {
         // Any game needs two routines to draw its move. Further ones mostly loop over the board.
         let pass = 11.0 + 0.36 * weight.instructions + 6.0 * (weight.routines - 2.0).max(0.0) * words;
         let passes = if weight.fills { (0.2 + 14.0 / pace.tail).min(1.0) } else { 1.0 };
-        let in_batch = pass * passes * if weight.redraws { 2.0 } else { 1.0 };
+        let in_batch = pass * passes * weight.draws;
         let listing = if weight.lists { 1100.0 + 0.03 * weight.instructions * pace.branching } else { 0.0 };
         // Search plays out fewer games at a time than the engine would like.
         let in_search = in_batch * if weight.fills { 1.0 } else { 2.0 } + listing;

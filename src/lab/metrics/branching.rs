@@ -39,9 +39,11 @@ pub(in crate::lab) struct Sums {
 impl Sums {
     pub fn add(&mut self, game: &Game, trace: &Trace) -> Result<()> {
         let (mut by_move, mut by_turn, mut real) = (0.0, 0.0, 0.0);
-        let mut round = Round::default();
+        let (mut round, mut is_opening) = (Round::default(), false);
         for position in &trace.positions {
-            let (opens, seats) = (round.opens(position.node()), choosers(position.node()).count());
+            is_opening |= round.opens(position);
+            let seats = choosers(position.node()).count();
+            let opens = seats > 0 && std::mem::take(&mut is_opening);
             for seat in choosers(position.node()) {
                 let legal = game.count_moves(position, seat)?;
                 let mut announcements = 1.0;

@@ -121,7 +121,7 @@ impl Exact {
         while !layer.is_empty() {
             for ((_, mut turn, mut round), (position, mass, weighted)) in std::mem::take(&mut layer) {
                 let node = position.node();
-                if round.opens(node) {
+                if round.opens(&position) {
                     turn += 1;
                     curve.values.resize(curve.values.len().max(turn + 1), 0.0);
                     curve.values[turn - 1] += weighted;

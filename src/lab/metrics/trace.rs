@@ -26,7 +26,7 @@ impl Trace {
         let (mut round, mut settled) = (Round::default(), 0);
         let Played { steps, end, outcome, .. } = play_with(game, start, players, |position, _| {
             positions.push(position.clone());
-            if round.opens(position.node()) {
+            if round.opens(position) {
                 turns.push(settled);
             }
             if position.node() != Node::Chance || position.is_mid_turn() {

@@ -126,7 +126,9 @@ impl<'a, 'b> Pass<'a, 'b> {
                     _ => self.hold(*local, Source::Let(value.clone()), place, &before),
                 },
                 Action::PickCell(local, set) => self.hold(*local, Source::Pick(set.clone()), place, &before),
-                Action::PickOption(local, _) => self.hold(*local, Source::Unknown, place, &before),
+                Action::PickOption(local, _) | Action::Roll(local, _) => {
+                    self.hold(*local, Source::Unknown, place, &before)
+                }
                 Action::Sow { last, pit, clockwise, .. } => {
                     let way = self.checker.board.directions()[if *clockwise { "clockwise" } else { "anticlockwise" }]
                         [0]

@@ -21,6 +21,7 @@ impl Checker<'_> {
         let span = phrase.span;
         let value = self.nested(span, |checker| checker.form(phrase))?;
         for expr in value.expressions() {
+            expr.written_at(span);
             if expr.size() > limits::TERMS {
                 return Err(self.too_large(span));
             } else if expr.depth() > 2 * limits::NESTING {
@@ -71,7 +72,9 @@ impl Checker<'_> {
         if let Ok(Some(truth)) = condition.as_ref().map(Expr::as_truth) {
             return Ok(self.phrase(if truth { yes } else { no })?.value);
         }
-        let (yes, no) = (self.phrase(yes), self.phrase(no));
+        let holds = condition.as_ref().ok();
+        let yes = self.reached_if(holds.cloned(), |checker| checker.phrase(yes));
+        let no = self.reached_if(holds.map(Expr::not), |checker| checker.phrase(no));
         let (condition, yes, no) = (condition?, yes?, no?);
         Ok(match (&yes.value, &no.value) {
             (Value::Kind(a), Value::Kind(b)) => Value::Kind(condition.choose(a, b)),
@@ -103,7 +106,13 @@ impl Checker<'_> {
             let equal = self.equal(left?, right?)?;
             return Ok(Value::Truth(if rule == Rule::equal { equal } else { equal.not() }));
         }
-        let (left, right) = (self.phrase(left), self.phrase(right));
+        let left = self.phrase(left);
+        let is_open = match (rule, left.as_ref().map(|left| &left.value)) {
+            (Rule::AND, Ok(Value::Truth(holds))) => Some(holds.clone()),
+            (Rule::OR, Ok(Value::Truth(holds))) => Some(holds.not()),
+            _ => None,
+        };
+        let right = self.reached_if(is_open, |checker| checker.phrase(right));
         let (left, right) = (left?, right?);
         let numbers = left.value.is_number() || rule == Rule::plus && !is_ways(&left) && !left.value.is_set();
         Ok(match rule {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod between;
+mod dice;
 mod expression;
 mod functions;
 mod geometry;

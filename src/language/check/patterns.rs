@@ -6,7 +6,6 @@ use crate::board::{Cell, Way};
 use crate::language::diagnostics::Checked;
 use crate::language::tree::{Action, Expr, Operator, Statement, Term, Type};
 use crate::limits;
-use std::collections::BTreeMap;
 
 /// The union over directions, each on its condition.
 fn each_way(ways: &[(Way, Expr)], cells: impl Fn(&Way) -> Expr) -> Expr {
@@ -207,30 +206,6 @@ impl Checker<'_> {
         counts.sort_unstable();
         let runs = counts.chunk_by(|a, b| b - a <= 1);
         Ok(Value::Set(Expr::union_of(runs.map(|run| Expr::new(Term::Holding(run[0], run[run.len() - 1]), Type::Set)))))
-    }
-
-    pub(super) fn roll(&mut self, call: &Call) -> Checked<Value> {
-        self.only_in(&[Part::Start], "roll", call.span)?;
-        let faces = self.fixed_numbers(&call[0])?;
-        let times = call.get("times").map_or(Ok(1), |times| self.fixed_whole(times, 1, 32))?;
-        let room = limits::CHANCES / self.dice.iter().map(Vec::len).product::<usize>();
-        let mut totals = BTreeMap::from([(0, 1.0)]);
-        for _ in 0..times {
-            let mut next = BTreeMap::new();
-            for (total, chance) in totals {
-                faces.iter().for_each(|face| *next.entry(total + face).or_insert(0.0) += chance / faces.len() as f64);
-            }
-            if next.is_empty() || next.len() > room || self.gathering {
-                let message = format!(
-                    "a turn's dice have from 1 to {} outcomes, and are rolled outside `union`, `sum` and `largest`",
-                    limits::CHANCES
-                );
-                return Err(self.log.error(call.span, message));
-            }
-            totals = next;
-        }
-        self.dice.push(totals.into_iter().collect());
-        Ok(Value::Whole(Expr::new(Term::Roll(self.dice.len() - 1), Type::Number)))
     }
 }
 

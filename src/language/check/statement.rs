@@ -144,12 +144,13 @@ impl Checker<'_> {
                 if most == 0 {
                     return Ok(());
                 }
+                let before = self.hoisted.len();
                 let condition = phrases.get(1).map_or(Ok(Expr::truth(true)), |condition| self.condition(condition));
                 let outer = self.rounds;
                 self.rounds = Some(outer.unwrap_or(1) * most);
                 let body = self.block(&blocks[0]);
                 self.rounds = outer;
-                Action::Repeat { most, condition: condition?, body }
+                self.repeat(most, condition?, body, before, *span)
             }
             (Rule::chain, _) => {
                 let body = self.block(&blocks[0]);
@@ -272,6 +273,11 @@ impl Checker<'_> {
                     .error(source.span, format!("this is more than the limit of {} options", limits::OPTIONS)));
             }
             let options = options.into_iter().map(|(number, text, on)| (number, self.option(text), on)).collect();
+            if self.options.len() > limits::PICKED_OPTIONS {
+                let message =
+                    format!("the picks offer more than the limit of {} different options", limits::PICKED_OPTIONS);
+                return Err(self.log.error(source.span, message));
+            }
             self.emit(Action::PickOption(local, options), span)?;
         }
         self.scope.push(Binding { name: name.text.clone(), value: Ok(value), local: Some(local) });

@@ -1,6 +1,7 @@
 //! Reads the tables of a merged file into a description.
 
 mod board;
+mod dice;
 mod extras;
 mod names;
 mod soundness;
@@ -17,12 +18,17 @@ use super::text::Text;
 use super::tree::{Expr, Script};
 use super::{Diagnostics, Source, Span, did_you_mean, parameters, syntax};
 use crate::board::Colour;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Merges, parses and checks a source. Independent errors come together.
 pub(crate) fn describe(source: &Source) -> Result<Description, Diagnostics> {
     let mut log = Log::default();
-    let result = read(source, &mut log);
+    let mut result = read(source, &BTreeSet::new(), &mut log);
+    if let Some(own) = result.as_ref().ok().map(dice::overwritten).filter(|own| !own.is_empty()) {
+        log = Log::default();
+        result = read(source, &own, &mut log);
+    }
     let diagnostics = log.finish(source);
     match result {
         Ok(description) if !diagnostics.has_errors() => Ok(Description { warnings: diagnostics, ..description }),
@@ -30,7 +36,8 @@ pub(crate) fn describe(source: &Source) -> Result<Description, Diagnostics> {
     }
 }
 
-fn read(source: &Source, log: &mut Log) -> Checked<Description> {
+/// Each player gets their own of the variables in `own`.
+fn read(source: &Source, own: &BTreeSet<String>, log: &mut Log) -> Checked<Description> {
     if source.files.is_empty() {
         return Err(log.error(None, "this source holds no file"));
     }
@@ -41,7 +48,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
     let mut checker = Checker::new(names, log);
     board::read(&top, &mut checker)?;
     checker.diagram = board::diagram(&top, &mut checker).unwrap_or_default();
-    names::read_variables(&top, &mut checker)?;
+    names::read_variables(&top, own, &mut checker)?;
     let outcome = section(&top, "outcome");
     let ends = outcome.get("end").map_or(Ok(Vec::new()), |entry| ends(entry, checker.log)).unwrap_or_default();
     let mut dice = Vec::new();
@@ -83,6 +90,7 @@ fn read(source: &Source, log: &mut Log) -> Checked<Description> {
         warnings: Diagnostics::default(),
     };
     let turn = turn::read(&top, &mut description, &mut checker);
+    let _ = description.sides.iter().try_for_each(|side| dice::check(&description, side, checker.log));
     check_unused(&mut checker);
     check_complete(&top, &description, checker.log);
     description.work =

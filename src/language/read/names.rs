@@ -12,7 +12,7 @@ use crate::language::text::{Text, ends_word};
 use crate::language::tree::Type;
 use crate::language::{Parameter, Span};
 use crate::limits;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// The names of the built-in players, which a strategy would hide.
@@ -178,11 +178,12 @@ pub(super) fn read(top: &Table, parameters: Vec<Parameter>, log: &mut Log) -> Ch
 }
 
 /// Variables come last, since their first values may name cells.
-pub(super) fn read_variables(top: &Table, checker: &mut Checker<'_>) -> Checked<()> {
+pub(super) fn read_variables(top: &Table, own: &BTreeSet<String>, checker: &mut Checker<'_>) -> Checked<()> {
     let mut variables = Vec::new();
     let mut declare = |name: &String, entry: &Entry, counter: bool| -> Checked<()> {
         let entries = by_player(entry, &checker.names.players.clone(), checker.log)?;
-        let owners = if matches!(entry.kind, Kind::Table(_)) { Colour::BOTH.map(Some).to_vec() } else { vec![None] };
+        let is_each = matches!(entry.kind, Kind::Table(_)) || own.contains(name);
+        let owners = if is_each { Colour::BOTH.map(Some).to_vec() } else { vec![None] };
         let mut model = None;
         for (owner, entry) in owners.into_iter().zip(entries) {
             checker.me = owner.unwrap_or(Colour::First);

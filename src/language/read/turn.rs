@@ -7,7 +7,7 @@ use crate::language::description::{Description, Settlement, Simultaneous};
 use crate::language::diagnostics::Checked;
 use crate::language::document::{Entry, Table, section};
 use crate::language::tree::{Action, find};
-use crate::language::{did_you_mean, listed};
+use crate::language::{Placing, did_you_mean, listed};
 use crate::limits;
 
 pub(super) fn read(top: &Table, description: &mut Description, checker: &mut Checker<'_>) -> Checked<()> {
@@ -120,16 +120,10 @@ fn conflict(
 
 /// Whether moves only ever add the mover's plain pieces.
 fn merely_places(description: &Description) -> bool {
-    Colour::BOTH.into_iter().all(|colour| {
-        let does_more = |action: &Action| match action {
-            Action::Place(_, owner, kind) => *owner != colour || kind.as_number() != Some(0),
-            Action::Assign(..) | Action::Remove(_) | Action::Move(..) | Action::Sow { .. } | Action::Collect(..) => {
-                true
-            }
-            _ => false,
-        };
-        let side = description.side(colour);
-        description.kinds.is_empty()
-            && side.moves.iter().chain([&side.after]).all(|script| find(script, &does_more).is_none())
-    })
+    let is_plain = |colour: Colour| {
+        let (side, all) = (description.side(colour), description.board.cells());
+        let mut scripts = side.moves.iter().chain([&side.after]);
+        scripts.all(|script| Placing::of(script, colour, all).is_some_and(|placing| placing.is_plain))
+    };
+    description.kinds.is_empty() && Colour::BOTH.into_iter().all(is_plain)
 }

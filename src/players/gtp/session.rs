@@ -72,7 +72,7 @@ impl Session {
             } else {
                 self.tell(&format!("play {colour} {}", move_word(game, &shown.position, played)))?;
             }
-            game.play(&mut shown.position, played);
+            game.play_unchecked(&mut shown.position, played);
             shown.moves.push(played);
         }
         self.shown = Some(shown);
@@ -86,7 +86,7 @@ impl Session {
         let way = current.into_iter().chain([&fresh]).find_map(|shown| {
             let leads_there = |&candidate: &Move| {
                 let mut next = shown.position.clone();
-                game.play(&mut next, candidate);
+                game.play_unchecked(&mut next, candidate);
                 next == *position
             };
             let link = game
@@ -147,7 +147,7 @@ impl Session {
         // Engines differ on what a swap does to their board, so it is set up afresh after one.
         match (chosen.filter(|chosen| !chosen.is_swap()), &mut self.shown) {
             (Some(chosen), Some(shown)) => {
-                game.play(&mut shown.position, chosen);
+                game.play_unchecked(&mut shown.position, chosen);
                 shown.moves.push(chosen);
             }
             _ => self.shown = None,
@@ -196,7 +196,7 @@ fn ko_taken(game: &Game, position: &Position, colour: Colour, vertex: &str) -> O
         let before = game.edit(position, &[(lost, stone), (cell, Contents::default())], Some(colour.other()));
         let capture = game.parse_move(&before, mover(&before).ok()?.0, game.board().name(cell)).ok()?;
         let mut after = before.clone();
-        game.play(&mut after, capture);
+        game.play_unchecked(&mut after, capture);
         (stones(&after) == stones(position)).then_some((before, capture))
     };
     let (board, own) = (game.board(), game.pieces(position, colour));

@@ -61,7 +61,7 @@ impl Heaps {
         let dropped =
             along.iter().cycle().skip(start).take(game.seeds(position, odu.pit).into()).filter(|&cell| cell == store);
         let mut after = position.clone();
-        game.play(&mut after, odu.sowing);
+        game.play_unchecked(&mut after, odu.sowing);
         usize::from(game.seeds(&after, *store)) > usize::from(game.seeds(position, *store)) + dropped.count()
     }
 }

@@ -124,7 +124,7 @@ impl<'a> Tree<'a> {
         choice.tried += 1;
         self.moves.swap(slot, index);
         let mut next = self.positions[at].clone();
-        self.game.play(&mut next, self.moves[slot]);
+        self.game.play_unchecked(&mut next, self.moves[slot]);
         self.add(at, edge, next, count as usize);
         edge as usize
     }
@@ -177,7 +177,7 @@ impl<'a> Tree<'a> {
         let engine::Node::Choice(seat) = self.positions[ROOT].node() else { return };
         for index in 0..self.moves.len() {
             let mut next = self.positions[ROOT].clone();
-            self.game.play(&mut next, self.moves[index]);
+            self.game.play_unchecked(&mut next, self.moves[index]);
             if next.node() == engine::Node::Over(Outcome::Win(seat)) {
                 self.try_move(ROOT, index);
             }

@@ -2,14 +2,14 @@
 
 use super::evaluation::conditions;
 use crate::board::{Cell, CellSet, Colour, Way};
-use crate::engine::{Game, Gauge, Position};
+use crate::engine::{Game, Measure, Position};
 use crate::language::tree::{Expr, Term, Type};
 use std::collections::VecDeque;
 
 /// A `connects` in the ends, as each colour has it.
 pub(super) enum Connection {
     /// Two sides: the shortest path between them.
-    Path(Gauge),
+    Path(Measure),
     /// More sides: the shortest paths to enough of them from the best meeting point.
     Star([Star; 2]),
 }
@@ -38,16 +38,18 @@ impl Connection {
 
     fn new(game: &Game, first: &Term, second: &Term) -> Option<Connection> {
         match (path(first), path(second)) {
-            (Some(first), Some(second)) => Some(Connection::Path(game.gauge([first, second]))),
+            (Some(first), Some(second)) => Some(Connection::Path(game.measure([first, second]))),
             _ => Some(Connection::Star([Star::new(first)?, Star::new(second)?])),
         }
     }
 
-    /// One more than the board has cells, if the sides can no longer be joined.
-    pub fn distance(&self, game: &Game, position: &Position, colour: Colour) -> i64 {
+    /// By colour. One more than the board has cells, if the sides can no longer be joined.
+    pub fn distances(&self, game: &Game, position: &Position) -> crate::Result<[i64; 2]> {
         match self {
-            Connection::Path(gauge) => gauge.read(position, colour),
-            Connection::Star(stars) => stars[colour.index()].distance(game, position, colour),
+            Connection::Path(measure) => measure.read(game, position),
+            Connection::Star(stars) => {
+                Ok(Colour::BOTH.map(|colour| stars[colour.index()].distance(game, position, colour)))
+            }
         }
     }
 }

@@ -58,7 +58,7 @@ impl Context<'_> {
 
     pub fn after(&self, position: &Position, chosen: Move) -> Position {
         let mut next = position.clone();
-        self.game.play(&mut next, chosen);
+        self.game.play_unchecked(&mut next, chosen);
         next
     }
 

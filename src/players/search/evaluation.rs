@@ -4,7 +4,7 @@ use super::connection::Connection;
 use super::context::for_seat;
 use super::lines::open_lines;
 use crate::board::Colour;
-use crate::engine::{Game, Gauge, Node, Outcome, Policy, Position, Rng, Seat};
+use crate::engine::{Game, Measure, Node, Outcome, Policy, Position, Rng, Seat};
 use crate::language::description::Verdict;
 use crate::language::did_you_mean;
 use crate::language::tree::{Expr, Operator, Term};
@@ -26,7 +26,7 @@ enum Feature {
     /// The cells that it needs for the nearest of its connections.
     Distance(Vec<Connection>),
     /// The lines that it can still complete.
-    Lines(Gauge),
+    Lines(Measure),
     Material,
     Mobility,
 }
@@ -49,7 +49,7 @@ impl Evaluation {
             "estimate" => side.estimate.as_ref().map(|_| (Feature::Estimate, 1.0)),
             "score" => side.score.as_ref().map(|_| (Feature::Score, score_sign)),
             "distance" => Connection::all(game).map(|(goals, sign)| (Feature::Distance(goals), -sign)),
-            "lines" => open_lines(game).map(|(gauge, sign)| (Feature::Lines(gauge), sign)),
+            "lines" => open_lines(game).map(|(lines, sign)| (Feature::Lines(lines), sign)),
             "material" => Some((Feature::Material, having(game).or(moving(game)).unwrap_or(1.0))),
             _ => Some((Feature::Mobility, moving(game).unwrap_or(1.0))),
         };
@@ -96,10 +96,10 @@ impl Evaluation {
 
     /// The value of an unfinished game.
     pub(super) fn of(&self, game: &Game, position: &Position) -> Result<f64> {
+        game.check(position)?;
         let mut sum = 0.0;
         for (feature, weight) in &self.terms {
-            sum +=
-                weight * (feature.read(game, position, Seat::First)? - feature.read(game, position, Seat::Second)?);
+            sum += weight * feature.lead(game, position)?;
         }
         Ok(compress(sum))
     }
@@ -119,19 +119,25 @@ impl Evaluation {
 }
 
 impl Feature {
-    fn read(&self, game: &Game, position: &Position, seat: Seat) -> Result<f64> {
-        let colour = position.colour(seat);
-        Ok(match self {
-            Feature::Estimate => game.estimate(position, seat).unwrap_or(0.0),
-            Feature::Score => game.score(position, seat).unwrap_or(0.0),
-            Feature::Distance(goals) => {
-                goals.iter().map(|goal| goal.distance(game, position, colour)).min().unwrap_or(0) as f64
-            }
-            Feature::Lines(gauge) => gauge.read(position, colour) as f64,
-            Feature::Material => game.pieces(position, colour).len() as f64,
-            Feature::Mobility if position.node() == Node::Choice(seat) => game.count_moves(position, seat)? as f64,
+    /// The first seat's less the second's.
+    #[inline]
+    fn lead(&self, game: &Game, position: &Position) -> Result<f64> {
+        let by_colour = |[first, second]: [i64; 2]| for_seat(position.seat(Colour::First), (first - second) as f64);
+        let by_seat = |values: Option<[f64; 2]>| values.map_or(0.0, |[first, second]| first - second);
+        let mobility = |seat: Seat| match position.node() {
+            node if node == Node::Choice(seat) => game.count_moves(position, seat),
             // Play may never reach the position with the other colour to move, so the rules need not cover it.
-            Feature::Mobility => game.count_moves(&game.edit(position, &[], Some(colour)), seat).unwrap_or(0) as f64,
+            _ => Ok(game.count_moves(&game.edit(position, &[], Some(position.colour(seat))), seat).unwrap_or(0)),
+        };
+        Ok(match self {
+            Feature::Estimate => by_seat(game.estimates(position)?),
+            Feature::Score => by_seat(game.scores(position)?),
+            Feature::Distance(goals) => by_colour(goals.iter().try_fold([i64::MAX; 2], |nearest, goal| {
+                goal.distances(game, position).map(|[first, second]| [first.min(nearest[0]), second.min(nearest[1])])
+            })?),
+            Feature::Lines(lines) => by_colour(lines.read(game, position)?),
+            Feature::Material => by_colour(Colour::BOTH.map(|colour| game.pieces(position, colour).len() as i64)),
+            Feature::Mobility => mobility(Seat::First)? as f64 - mobility(Seat::Second)? as f64,
         })
     }
 }
@@ -209,7 +215,7 @@ impl Sample {
                     let Ok(&[chosen]) = game.announce(&position, seat, Policy::Random, rng).as_deref() else { break };
                     let opponent = position.colour(seat).other();
                     let before = game.pieces(&position, opponent).len();
-                    game.play(&mut position, chosen);
+                    game.play_unchecked(&mut position, chosen);
                     sample.captures |= game.pieces(&position, opponent).len() < before;
                 }
                 Node::Chance => {

@@ -2,12 +2,12 @@
 
 use super::evaluation::conditions;
 use crate::board::Colour;
-use crate::engine::{Game, Gauge};
+use crate::engine::{Game, Measure};
 use crate::language::tree::{Expr, Operator, Term, Type};
 
 /// Counts the lines that hold none of the opponent's pieces, with 1 if a line wins and -1 if it loses.
 /// Where the game has both kinds, those that win.
-pub(super) fn open_lines(game: &Game) -> Option<(Gauge, f64)> {
+pub(super) fn open_lines(game: &Game) -> Option<(Measure, f64)> {
     [1.0, -1.0].into_iter().find_map(|wanted| {
         let [first, second] = Colour::BOTH.map(|colour| {
             let goals = conditions(game, colour).into_iter().filter(|&(_, sign)| sign == wanted);
@@ -15,7 +15,7 @@ pub(super) fn open_lines(game: &Game) -> Option<(Gauge, f64)> {
                 goals.filter_map(|(term, _)| if let Term::Any(ends) = term { count(ends, colour) } else { None });
             counts.reduce(|sum, count| sum.binary(Operator::Add, &count))
         });
-        Some((game.gauge([first?, second?]), wanted))
+        Some((game.measure([first?, second?]), wanted))
     })
 }
 

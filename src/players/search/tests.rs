@@ -132,7 +132,7 @@ fn the_distance_to_connect_is_the_fewest_stones_that_win() {
                 game.edit(&position, &stones, None).node() == Node::Over(Outcome::Win(position.seat(colour)))
             };
             let fewest = (0..1 << empty.len()).filter(wins).map(u32::count_ones).min();
-            assert_eq!(Some(goals[0].distance(&game, &position, colour)), fewest.map(i64::from));
+            assert_eq!(Some(goals[0].distances(&game, &position).unwrap()[colour.index()]), fewest.map(i64::from));
         }
     }
 }

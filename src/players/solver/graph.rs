@@ -180,7 +180,9 @@ pub(super) fn successors(
     };
     match position.node() {
         Node::Choice(seat) => {
-            game.legal_moves(position, seat)?.into_iter().try_for_each(|one| step(&|next| game.play(next, one)))?;
+            game.legal_moves(position, seat)?
+                .into_iter()
+                .try_for_each(|one| step(&|next| game.play_unchecked(next, one)))?;
             Ok(Shape::Choice(seat))
         }
         Node::Joint => {

@@ -56,7 +56,7 @@ impl Keys {
     #[inline]
     pub fn after(&self, position: &Position, one: Move) -> Position {
         let mut next = position.clone();
-        self.game.play(&mut next, one);
+        self.game.play_unchecked(&mut next, one);
         if let Some(stores) = self.stores.filter(|_| self.recall != Recall::Nothing)
             && stores.into_iter().any(|store| self.game.seeds(&next, store) != self.game.seeds(position, store))
         {

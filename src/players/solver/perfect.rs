@@ -121,7 +121,7 @@ impl Haste<'_> {
         }
         self.nodes -= 1;
         let mut next = position.clone();
-        self.game.play(&mut next, one);
+        self.game.play_unchecked(&mut next, one);
         match next.node() {
             Node::Over(outcome) => {
                 Ok(self.scale.at_end(self.game, &next, outcome)?.seen_by(self.seat).low >= self.need)

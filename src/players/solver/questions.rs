@@ -66,7 +66,7 @@ impl<'a> Inquiry<'a> {
         let mut branches = Vec::new();
         for by in game.legal_moves(root, seat)? {
             let mut position = root.clone();
-            game.play(&mut position, by);
+            game.play_unchecked(&mut position, by);
             let (key, range) = (rules.keys.whole(&position), search.recall(&position)?.seen_by(seat));
             branches.push(Branch { position, key, range });
         }

@@ -94,6 +94,7 @@ fn play_word(word: &str, position: &mut Position, replay: &mut Replay) -> Result
     let game = &replay.game;
     let step = match game.parse_step(position, word) {
         Ok(step) => step,
+        Err(_) if game.names_unreached_dice(position, word) => return Ok(()),
         // Transcripts leave out a pass that is forced.
         Err(error) => {
             let Node::Choice(seat) = position.node() else { return Err(error) };
@@ -101,12 +102,13 @@ fn play_word(word: &str, position: &mut Position, replay: &mut Replay) -> Result
             if game.move_name(position, forced) != "pass" {
                 return Err(error);
             }
-            game.play(position, forced);
+            game.play_unchecked(position, forced);
             replay.steps.push(Step::Move(forced));
             game.parse_step(position, word)?
         }
     };
     game.play_step(position, &step);
+    game.check(position)?;
     replay.steps.push(step);
     Ok(())
 }

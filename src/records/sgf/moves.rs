@@ -212,7 +212,7 @@ impl<'a> Table<'a> {
         };
         let step = self.game.parse_step(&self.position, word).map_err(|error| cause_of(&error))?;
         match step {
-            Step::Move(chosen) => self.game.play(&mut self.position, chosen),
+            Step::Move(chosen) => self.game.play_unchecked(&mut self.position, chosen),
             _ => return Err(format!("SGF cannot hold the moves of {}", self.game.name())),
         }
         replay.steps.push(step);

@@ -59,7 +59,7 @@ impl Snapshot {
         let plays_out = game.board().slots() <= PLAYED_OUT_SLOTS && question.position.node() != Node::Joint;
         let gain = |candidate: Move| {
             let mut after = question.position.clone();
-            game.play(&mut after, candidate);
+            game.play_unchecked(&mut after, candidate);
             (wealth(&after) - wealth(question.position)).clamp(0, 255) as u8
         };
         let sketch = |&candidate: &Move| {

@@ -1,0 +1,9 @@
+//! Moves, positions and the engine's own workings, in words.
+
+mod actions;
+mod explain;
+mod moves;
+mod positions;
+mod profile;
+mod readings;
+mod why;
