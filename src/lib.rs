@@ -40,7 +40,9 @@ pub mod report;
 mod web;
 
 pub use board::{Board, Cell, CellSet, Colour, Tiling};
-pub use engine::{Batch, Chance, Game, Move, Node, Outcome, Policy, Position, Rng, Seat, Step, Tally};
+pub use engine::{
+    Alphabet, Batch, Chance, Game, Move, Node, Outcome, Planes, Policy, Position, Rng, Seat, Step, Tally,
+};
 pub use error::{Error, Result};
 pub use language::{Diagnostics, Domain, Parameter, Place, Problem, Setting, Source, bundled};
 pub use progress::Progress;

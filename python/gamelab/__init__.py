@@ -5,6 +5,7 @@ from ._errors import DescriptionError, GamelabError, Problem
 from ._native import VERSION as _VERSION
 from ._native import Game, Position, games
 from ._results import Comparison, Entropy, Evaluation, Invention, Match, Solution
+from ._vector import VectorEnv
 
 __version__ = _VERSION
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Position",
     "Problem",
     "Solution",
+    "VectorEnv",
     "compare",
     "entropy",
     "evaluate",

@@ -8,9 +8,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
+from ._episode import Episode
 from ._errors import GamelabError
 from ._native import Game, Position
-from ._table import Table
 
 __all__ = ["Environment", "ParallelEnvironment", "env", "parallel_env"]
 
@@ -28,12 +28,14 @@ class _Common:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise GamelabError(f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}")
         self.render_mode, self.possible_agents = render_mode, list(_AGENTS)
-        self._table = Table(game if isinstance(game, Game) else Game(game), np.random.default_rng())
+        self._episode = Episode(game if isinstance(game, Game) else Game(game), np.random.default_rng())
         if self.position.is_over:
             raise GamelabError("the game is over before its first move")
         #: The name of each action.
-        self.actions = self._table.actions
-        shape, count = self._table.observe(0)["observation"].shape, len(self.actions)
+        self.actions = self._episode.actions
+        #: The name of each plane of an observation.
+        self.planes, shape = self._episode.game._planes()
+        count = len(self.actions)
         self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(count) for agent in _AGENTS}
         self.observation_spaces: dict[str, Any] = {
             agent: spaces.Dict(
@@ -45,7 +47,7 @@ class _Common:
     @property
     def position(self) -> Position:
         """A copy of the position."""
-        return self._table.position.copy()
+        return self._episode.position.copy()
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -54,23 +56,23 @@ class _Common:
         return self.action_spaces[agent]
 
     def observe(self, agent: str) -> _Observation:
-        return self._table.observe(_AGENTS.index(agent))
+        return self._episode.observe(_AGENTS.index(agent))
 
     def render(self) -> str | None:
         if self.render_mode == "human":
-            print(self._table.position)
-        return str(self._table.position) if self.render_mode == "ansi" else None
+            print(self._episode.position)
+        return str(self._episode.position) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""
 
     def _restart(self, seed: int | None) -> None:
-        self._table = Table(self._table.game, self._table.rng if seed is None else np.random.default_rng(seed))
+        self._episode = Episode(self._episode.game, self._episode.rng if seed is None else np.random.default_rng(seed))
         self.agents = list(_AGENTS)
 
     def _standing(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]:
         """Rewards, terminations, truncations and infos. The move cap truncates."""
-        position = self._table.position
+        position = self._episode.position
         is_cut = position.result == "unfinished"
         rewards = dict(zip(_AGENTS, position.returns, strict=True))
         ended = dict.fromkeys(_AGENTS, position.is_over and not is_cut)
@@ -92,7 +94,7 @@ class Environment(_Common, AECEnv[str, _Observation, int | None]):
             return self._was_dead_step(action)
         if action is None:
             raise GamelabError(f"{agent} must act, since the game goes on")
-        self._table.act({_AGENTS.index(agent): int(action)})
+        self._episode.act({_AGENTS.index(agent): int(action)})
         self._hand_over()
         if self.render_mode == "human":
             self.render()
@@ -100,7 +102,7 @@ class Environment(_Common, AECEnv[str, _Observation, int | None]):
     def _hand_over(self) -> None:
         self.rewards, self.terminations, self.truncations, self.infos = self._standing()
         self._accumulate_rewards()
-        self.agent_selection = _AGENTS[0 if self._table.is_choosing(0) else 1]
+        self.agent_selection = _AGENTS[0 if self._episode.is_choosing(0) else 1]
 
 
 class ParallelEnvironment(_Common, ParallelEnv[str, _Observation, int]):
@@ -117,8 +119,8 @@ class ParallelEnvironment(_Common, ParallelEnv[str, _Observation, int]):
     ) -> tuple[dict[str, _Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]:
         if not self.agents:
             raise GamelabError("the game is over; call reset")
-        self._table.act({seat: int(actions.get(agent, self._table.wait)) for seat, agent in enumerate(_AGENTS)})
-        if self._table.position.is_over:
+        self._episode.act({seat: int(actions.get(agent, self._episode.wait)) for seat, agent in enumerate(_AGENTS)})
+        if self._episode.position.is_over:
             self.agents = []
         if self.render_mode == "human":
             self.render()

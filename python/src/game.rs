@@ -4,23 +4,41 @@ use crate::convert::{OrRaise, from_json, loads, to_json};
 use crate::names::Names;
 use crate::position::Position;
 use gamelab::lab::study::Start;
-use gamelab::{Colour, Source};
+use gamelab::{Colour, Planes, Source};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 /// A game's rules, from a bundled name or a path, with parameters as keywords: `Game("hex", size=5)`.
 #[pyclass(module = "gamelab", frozen, eq, hash, from_py_object)]
 #[derive(Clone)]
 pub struct Game {
     pub rules: gamelab::Game,
-    pub names: Arc<Mutex<Names>>,
+    caches: Arc<Caches>,
+}
+
+struct Caches {
+    names: Mutex<Names>,
+    planes: OnceLock<Planes>,
+}
+
+impl Game {
+    /// `None` while they are in use. Nobody may wait for them: making a list can run the collector, and so any code.
+    #[inline]
+    pub fn names(&self) -> Option<MutexGuard<'_, Names>> {
+        self.caches.names.try_lock().ok()
+    }
+
+    pub fn planes(&self) -> &Planes {
+        self.caches.planes.get_or_init(|| Planes::new(&self.rules))
+    }
 }
 
 impl From<gamelab::Game> for Game {
     fn from(rules: gamelab::Game) -> Game {
-        Game { rules, names: Arc::default() }
+        let caches = Arc::new(Caches { names: Mutex::new(Names::new(&rules)), planes: OnceLock::new() });
+        Game { rules, caches }
     }
 }
 
@@ -163,6 +181,11 @@ impl Game {
 
     fn _actions(&self) -> Vec<String> {
         self.rules.actions()
+    }
+
+    /// The names of an observation's planes, and its shape.
+    fn _planes(&self) -> (Vec<String>, (usize, usize, usize)) {
+        (self.planes().names().to_vec(), self.planes().shape().into())
     }
 
     #[staticmethod]

@@ -10,6 +10,7 @@ mod names;
 mod position;
 mod running;
 mod studies;
+mod vector;
 mod worker;
 
 #[pyo3::pymodule]
@@ -22,6 +23,8 @@ mod _native {
     use super::position::Position;
     #[pymodule_export]
     use super::studies::{lineup, render, run_study, save, source};
+    #[pymodule_export]
+    use super::vector::Vector;
     #[pymodule_export]
     use super::worker::run_tasks;
 

@@ -2,8 +2,8 @@
 
 use crate::convert::{self, GamelabError, OrRaise};
 use crate::game::Game;
-use crate::running::lock;
 use gamelab::{Cell, Colour, Move, Node, Outcome, Seat, Step};
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -37,18 +37,37 @@ impl Position {
     }
 
     pub fn names<'py>(&self, py: Python<'py>, moves: &[Move]) -> PyResult<Bound<'py, PyList>> {
-        let (names, _) = lock(&self.game.names).name(py, &self.game.rules, &self.state, moves, false);
-        PyList::new(py, names)
+        let rules = &self.game.rules;
+        match self.game.names() {
+            Some(mut names) => Ok(names.list(py, rules, &self.state, moves, false)?.0),
+            None => PyList::new(py, moves.iter().map(|&chosen| rules.move_name(&self.state, chosen))),
+        }
     }
 
     fn outcome(&self) -> Option<Outcome> {
         if let Node::Over(outcome) = self.state.node() { Some(outcome) } else { None }
     }
 
-    fn take(&mut self, step: Step) -> gamelab::Result<()> {
-        self.game.rules.apply(&mut self.state, &step)?;
-        self.steps.push(step);
-        Ok(())
+    /// Takes a step, or leaves the position as it was. With `is_legal`, a move is not tested again.
+    #[inline]
+    fn take(&mut self, step: Step, is_legal: bool) -> gamelab::Result<()> {
+        let (rules, before) = (&self.game.rules, self.state.clone());
+        let taken = match step {
+            Step::Move(chosen) if is_legal => {
+                rules.play_unchecked(&mut self.state, chosen);
+                // A fault leaves the mover to choose. Asking for the other seat's moves tells of it, and lists nothing.
+                match self.state.node() {
+                    Node::Choice(seat) => rules.list_moves(&self.state, seat.other(), &mut Vec::new()),
+                    _ => Ok(()),
+                }
+            }
+            _ => rules.apply(&mut self.state, &step),
+        };
+        match taken {
+            Ok(()) => self.steps.push(step),
+            Err(_) => self.state = before,
+        }
+        taken
     }
 
     /// The position that its steps lead to, and the names of those steps.
@@ -64,13 +83,11 @@ impl Position {
     }
 
     /// A NumPy array of rows, with -1 off the board.
-    fn array<'py>(&self, py: Python<'py>, value: impl Fn(Cell) -> usize) -> PyResult<Bound<'py, PyAny>> {
+    fn array<'py>(&self, py: Python<'py>, value: impl Fn(Cell) -> usize) -> PyResult<Bound<'py, PyArray2<i16>>> {
         let board = self.game.rules.board();
         let (columns, rows) = board.size();
         let cells = (0..rows * columns).map(|index| board.cell_at(index % columns, index / columns));
-        let bytes: Vec<u8> = cells.flat_map(|cell| cell.map_or(-1, |cell| value(cell) as i16).to_ne_bytes()).collect();
-        let buffer = pyo3::types::PyByteArray::new(py, &bytes);
-        py.import("numpy")?.call_method1("ndarray", ((rows, columns), "int16", buffer))
+        PyArray1::from_iter(py, cells.map(|cell| cell.map_or(-1, |cell| value(cell) as i16))).reshape([rows, columns])
     }
 }
 
@@ -163,9 +180,16 @@ impl Position {
             (None, Node::Joint) => return Err(GamelabError::new_err("both players choose here, so give a seat")),
             (None, _) => return Ok(PyList::empty(py)),
         };
-        let (names, listing) = lock(&self.game.names).legal(py, &self.game.rules, &self.state, seat).or_raise()?;
+        let (rules, state) = (&self.game.rules, &self.state);
+        let Some(mut names) = self.game.names() else {
+            return self.names(py, &rules.legal_moves(state, seat).or_raise()?);
+        };
+        let mut moves = std::mem::take(&mut names.spare);
+        rules.list_moves(state, seat, &mut moves).or_raise()?;
+        let (list, listing) = names.list(py, rules, state, &moves, state.node() == Node::Choice(seat))?;
+        names.spare = moves;
         self.listing.store(listing, Relaxed);
-        PyList::new(py, names)
+        Ok(list)
     }
 
     /// The probability of each outcome, such as "?3", where chance decides.
@@ -179,16 +203,12 @@ impl Position {
     /// Takes one step in place: a move "c3", a joint turn "a1,b2/c3,d4" or a chance outcome "?both".
     fn play(&mut self, step: &str) -> PyResult<()> {
         let listing = std::mem::take(self.listing.get_mut());
-        if let Some(chosen) = (listing > 0).then(|| lock(&self.game.names).listed(step, listing)).flatten() {
-            self.game.rules.play_unchecked(&mut self.state, chosen);
-            self.steps.push(Step::Move(chosen));
+        let known = self.game.names().and_then(|names| names.find(step, listing));
+        // If a known move fails, the long way says why.
+        if known.is_some_and(|(chosen, is_legal)| self.take(Step::Move(chosen), is_legal).is_ok()) {
             return Ok(());
         }
-        let known = lock(&self.game.names).only(step);
-        if known.is_some_and(|chosen| self.take(Step::Move(chosen)).is_ok()) {
-            return Ok(());
-        }
-        self.game.rules.parse_step(&self.state, step).and_then(|step| self.take(step)).or_raise()
+        self.game.rules.parse_step(&self.state, step).and_then(|step| self.take(step, false)).or_raise()
     }
 
     /// Takes a joint turn in place, from each seat's move or list of moves.
@@ -212,7 +232,7 @@ impl Position {
 
     /// The rows of the board from the top: 0 is empty, 1 and 2 are the colours, 3 is both, and -1 is off the board.
     /// Pits give their seeds.
-    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i16>>> {
         let rules = &self.game.rules;
         if self.game.has_pits() {
             return self.array(py, |pit| rules.seeds(&self.state, pit).into());
@@ -222,7 +242,7 @@ impl Position {
     }
 
     /// As `board`, with the number of each piece's kind in `Game.kinds`, counted from 1.
-    fn kinds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    fn kinds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i16>>> {
         let rules = &self.game.rules;
         self.array(py, |cell| {
             rules.kinds().position(|kind| Some(kind) == rules.kind(&self.state, cell)).map_or(0, |at| at + 1)
@@ -233,6 +253,21 @@ impl Position {
     fn _spellings(&self, seat: usize) -> PyResult<Vec<Vec<usize>>> {
         let moves = self.game.rules.legal_moves(&self.state, convert::seat(seat)?).or_raise()?;
         Ok(moves.into_iter().map(|chosen| self.game.rules.spell(chosen)).collect())
+    }
+
+    /// What a seat sees, with the actions that it has begun and announced.
+    fn _observe<'py>(
+        &self,
+        py: Python<'py>,
+        seat: usize,
+        begun: Vec<usize>,
+        announced: Vec<usize>,
+    ) -> PyResult<Bound<'py, PyArray3<f32>>> {
+        let planes = self.game.planes();
+        let mut seen = vec![0.0; planes.shape().iter().product()];
+        planes.fill(&self.state, convert::seat(seat)?, &mut seen);
+        planes.mark(&begun, &announced, &mut seen);
+        PyArray1::from_vec(py, seen).reshape(planes.shape())
     }
 
     /// The text and the steps that give this position back, its history included.

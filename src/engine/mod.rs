@@ -1,7 +1,7 @@
 //! Positions, moves, joint moves and chance. This layer knows no TOML, no terminal and no game by name.
 //!
 //! Data flows in this order: `state`, `analysis`, `machine`, `compiler`, `rules`, `plain` and `lanes`, `game`, and
-//! then `text` and `batch`.
+//! then `text`, `batch` and `observe`.
 
 mod analysis;
 mod batch;
@@ -11,6 +11,7 @@ mod conformance;
 mod game;
 mod lanes;
 mod machine;
+mod observe;
 mod plain;
 mod rules;
 mod state;
@@ -20,5 +21,7 @@ pub(crate) use analysis::Symmetry;
 pub use batch::Batch;
 pub use game::{Game, Tally};
 pub(crate) use game::{Measure, Race};
+pub use observe::Planes;
 pub use state::{Chance, Move, Node, Outcome, Policy, Position, Rng, Seat, Step};
 pub(crate) use state::{Pick, Recall, absorb};
+pub use text::Alphabet;

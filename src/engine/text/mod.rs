@@ -7,3 +7,5 @@ mod positions;
 mod profile;
 mod readings;
 mod why;
+
+pub use actions::Alphabet;

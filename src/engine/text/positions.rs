@@ -19,7 +19,7 @@ fn spare(script: &mut Script, given: &[bool]) {
 }
 
 impl Game {
-    pub(super) fn variable_name(&self, index: usize) -> String {
+    pub(in crate::engine) fn variable_name(&self, index: usize) -> String {
         let variable = &self.description().variables[index];
         variable.owner.map_or(variable.name.clone(), |owner| format!("{}.{}", self.colour_name(owner), variable.name))
     }

@@ -24,12 +24,11 @@ def shorten(spellings: list[list[int]]) -> list[Spelling]:
     return [tuple(it[:-1] if starts.get(tuple(it[:-1])) == 1 else it) for it in spellings]
 
 
-class Table:
+class Episode:
     def __init__(self, game: Game, rng: np.random.Generator):
         self.game, self.rng, self.position = game, rng, game.start()
         self.actions = [*game._actions(), "wait"]
         self.wait = len(self.actions) - 1
-        self.cells = game.cells
         self._open_turn()
 
     def _open_turn(self) -> None:
@@ -71,32 +70,9 @@ class Table:
                 self.position.play((first or second)[0])
             self._open_turn()
 
-    def _marks(self, names: list[str]) -> NDArray[np.float32]:
-        """A plane on which each named cell holds its number in the list, from 1."""
-        plane = np.zeros(self.position.board().shape, np.float32)
-        for number, name in enumerate(names, 1):
-            if name in self.cells:
-                plane[self.cells[name]] = number
-        return plane
-
-    def _variable(self, text: str) -> Any:
-        """A number or a truth value, or a plane for a set of cells."""
-        try:
-            return float({"true": "1", "false": "0"}.get(text, text))
-        except ValueError:
-            return self._marks(text.split(",")) > 0
-
     def observe(self, seat: int) -> dict[str, NDArray[Any]]:
         """What a seat sees, which never includes what the other has announced."""
-        board, colour = self.position.board(), self.position.colours[seat]
-        held = np.maximum(board, 0)
-        planes: list[Any] = [held] if self.game.has_pits else [held >> colour & 1, held >> (1 - colour) & 1]
-        kinds = self.position.kinds()
-        planes += [kinds == number for number in range(1, len(self.game.kinds) + 1)]
-        planes += [board >= 0, colour, self._marks([self.actions[action] for action in self.begun[seat]])]
-        planes.append(self._marks([self.actions[action] for move in self.announced[seat] for action in move]))
-        planes += [self._variable(text) for text in self.position.variables.values()]
+        announced = [action for move in self.announced[seat] for action in move]
         mask = np.zeros(len(self.actions), np.int8)
         mask[list(self.legal(seat))] = 1
-        stacked = np.stack([np.broadcast_to(plane, board.shape) for plane in planes], axis=-1, dtype=np.float32)
-        return {"observation": stacked, "action_mask": mask}
+        return {"observation": self.position._observe(seat, self.begun[seat], announced), "action_mask": mask}
