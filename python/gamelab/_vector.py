@@ -60,7 +60,7 @@ class VectorEnv:
                 f"actions must be integers of shape ({self.num_envs},), not {given.dtype} of shape {given.shape}"
             )
         self._forget()
-        self._games.step(np.require(given, np.int64, "CA"))
+        self._games.step(np.require(given, np.int64, ["C", "A"]))
 
     def random_actions(self) -> NDArray[np.int64]:
         """A legal action for each game, such that all legal moves are equally likely. The same until the next step."""
