@@ -1,0 +1,1 @@
+"""The measurements behind `speed.py`. Each table is a function that takes a `Lab` and returns Markdown."""
