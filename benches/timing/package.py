@@ -121,7 +121,9 @@ def workers(lab: Lab) -> str:
         gamelab.evaluate("synchex_lv2", games=games, metrics="paper", executor=client)
         return time.perf_counter() - began
 
-    start: Any = partial(Client, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, set_as_default=False)
+    # Each scheduler serves HTTP even with no dashboard, so each needs a port of its own.
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    start: Any = partial(Client, threads_per_worker=1, set_as_default=False, **local)
     with start(n_workers=1) as small, start(n_workers=2) as large:
         for client in small, large:
             gamelab.evaluate("synchex_lv2", games=50, rollouts=0, executor=client)

@@ -46,9 +46,10 @@ WORDINGS = {
     "pentago": "pentago_eight_entries",
     "oshi_zumo": "oshi_zumo_cell_pick",
     "xiangqi": "xiangqi_cannon_apart",
+    "abalone": "abalone_explain_says_fast",
 }
 # What the folder of games must hold.
-FILES = [f"{name}.toml" for name in (*WRITTEN, *WORDINGS.values(), "abalone")]
+FILES = [f"{name}.toml" for name in sorted({*WRITTEN, *WORDINGS, *WORDINGS.values()})]
 
 # For each game, what is changed, and the entries of the variant that changes it.
 VARIANTS = {
