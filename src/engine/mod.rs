@@ -22,6 +22,7 @@ pub use batch::Batch;
 pub use game::{Game, Tally};
 pub(crate) use game::{Measure, Race};
 pub use observe::Planes;
+pub(crate) use lanes::{Children, Nursery};
 pub use state::{Chance, Move, Node, Outcome, Policy, Position, Rng, Seat, Step};
 pub(crate) use state::{Pick, Recall, absorb};
 pub use text::Alphabet;

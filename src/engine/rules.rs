@@ -3,10 +3,6 @@
 
 use super::state::{Fault, Move, Position, Rng, Words};
 use crate::board::{CellSet, Colour};
-use crate::language::tree::Expr;
-
-/// Reads two numbers in any position.
-pub(super) type Reading = Box<dyn Fn(&Position) -> Result<[i64; 2], Fault> + Send + Sync>;
 
 /// Each step is legal, and is followed up to the next node. A fault in it is left in the position. `cap` is the
 /// number of moves at which the game is cut off.
@@ -24,6 +20,12 @@ pub(super) trait Rules: Send + Sync {
 
     fn play(&self, position: &mut Position, colour: Colour, chosen: Move, cap: u32);
 
+    /// As `play` for a move that is not the swap, and that may be illegal. Says whether it was made.
+    fn play_if_legal(&self, position: &mut Position, colour: Colour, chosen: Move, cap: u32) -> bool {
+        let is_legal = self.attempt(position, colour, chosen) != Ok(None);
+        is_legal.then(|| self.play(position, colour, chosen, cap)).is_some()
+    }
+
     fn play_joint(&self, position: &mut Position, announced: [&[Move]; 2], cap: u32);
 
     fn play_chance(&self, position: &mut Position, index: usize, cap: u32);
@@ -36,8 +38,6 @@ pub(super) trait Rules: Send + Sync {
 
     /// Makes a position wait for a colour's dice.
     fn await_roll(&self, position: &mut Position, colour: Colour);
-
-    fn reading(&self, exprs: &[Expr; 2]) -> Reading;
 
     /// The sets that a strategy prefers, in order.
     fn preferences(

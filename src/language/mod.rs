@@ -25,7 +25,7 @@ pub(crate) use description::{Contents, Description};
 pub(crate) use diagnostics::Span;
 pub use diagnostics::{Diagnostics, Place, Problem};
 pub use parameters::{Domain, Parameter, Setting};
-pub(crate) use placing::Placing;
+pub(crate) use placing::{Placing, is_empty};
 pub(crate) use read::describe;
 pub use source::{Source, bundled};
 pub(crate) use spelling::{did_you_mean, listed, suggest};

@@ -56,7 +56,7 @@ fn claims_empty_cells(script: &[Statement]) -> bool {
 }
 
 /// Whether a set holds only empty cells, given locals that do.
-fn is_empty(set: &Expr, locals: &[Local]) -> bool {
+pub(crate) fn is_empty(set: &Expr, locals: &[Local]) -> bool {
     match set.term() {
         Term::Empty => true,
         Term::Local(local) => locals.contains(local),

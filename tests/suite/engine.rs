@@ -87,11 +87,11 @@ fn an_overflow_stops_playouts_steps_and_searches_but_only_where_it_is_reached() 
     errors.iter().for_each(|error| assert!(error.to_string().contains("past the limit of 64 bits"), "{error}"));
 }
 
-/// The rule is made thousands of times costlier than all else, so that no load on the machine changes the answer.
+/// The rule is made hundreds of times costlier than all else, so that no load on the machine changes the answer.
 #[test]
 fn explain_names_the_costly_term_inside_a_definition() {
     let folder = tempfile::tempdir().unwrap();
-    let text = "board = 'square(16)'\nvariables.n = 0\noutcome.end = 'draw if full'\n\
+    let text = "board = 'square(7)'\nvariables.n = 0\noutcome.end = 'draw if full'\n\
         define.'room(cell)' = 'flood(cell, within: all)'\nmoves.put = 'pick c in empty; place c; n = sum(d in all: count(room(d)))'";
     std::fs::write(folder.path().join("slow.toml"), text).unwrap();
     let output = run_in(folder.path(), &["check", "slow.toml", "--explain"]).stdout;

@@ -69,6 +69,8 @@ pub(in crate::engine) struct Head {
     pub tail: Option<Span>,
     /// Whether no cell is picked after the head, so that a strategy can tell where a candidate lands.
     pub lands: bool,
+    /// Whether a move has at most one pick after the head, from a set whose size varies.
+    pub has_one_pick_left: bool,
 }
 
 pub(in crate::engine) fn holds_pick(statement: &Statement) -> bool {
@@ -174,6 +176,7 @@ impl<'a> Walk<'a> {
             picks,
             weight: completions(script, picks, board)
                 .filter(|weight| weight.range().1 <= room && most_picks(script) <= INLINE_PICKS),
+            has_one_pick_left: chain.is_none() && most_picks(script) == picks + 1 && flat[next..].iter().any(picks_cell),
             doubt: self.doubt.or(later),
             tail: self.tail,
             lands: chain.is_none() && !flat[next..].iter().any(picks_cell),

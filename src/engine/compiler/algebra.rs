@@ -13,13 +13,13 @@ impl Builder {
     }
 
     /// The input of a word that one of these instructions makes.
-    fn input_of(&self, word: Word, codes: &[Code]) -> Option<(Operation, Word)> {
+    pub fn input_of(&self, word: Word, codes: &[Code]) -> Option<(Operation, Word)> {
         self.made_by(word)
             .filter(|(operation, _)| codes.contains(&operation.code))
             .map(|(operation, from)| (operation, from[0]))
     }
 
-    fn inverse_of(&self, word: Word) -> Option<Word> {
+    pub fn inverse_of(&self, word: Word) -> Option<Word> {
         self.input_of(word, &[Code::XorConstant])
             .filter(|(operation, _)| operation.constant == u64::MAX)
             .map(|(_, inner)| inner)
@@ -45,7 +45,7 @@ impl Builder {
     }
 
     pub fn mask(&mut self, word: Word, mask: u64) -> Word {
-        let masked = [Code::AndConstant, Code::Left, Code::Right, Code::LeftAnd, Code::RightAnd, Code::Gather];
+        let masked = [Code::AndConstant, Code::Left, Code::Right, Code::LeftAnd, Code::RightAnd, Code::Within];
         match self.made_by(word).map(|(operation, from)| (operation, Words::from(from))) {
             _ if mask == u64::MAX => word,
             _ if mask == 0 => ZERO,
@@ -228,7 +228,7 @@ impl Builder {
         let shift = Operation {
             code: if by < 0 { Code::Right } else { Code::Left },
             by: by.unsigned_abs() as u8,
-            doublings: 0,
+            small: [0; 2],
             constant: mask,
         };
         match self.input_of(word, &[Code::AndConstant, Code::Left, Code::Right]) {

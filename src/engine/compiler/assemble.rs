@@ -8,13 +8,14 @@ use std::sync::atomic::AtomicUsize;
 /// A guard with fewer instructions than this costs more than it saves.
 const WORTH_SKIPPING: usize = 6;
 
-fn reads(node: &Node, nodes: &[Node]) -> Words {
+pub(super) fn reads(node: &Node, nodes: &[Node]) -> Words {
     match node {
         Node::Input(_) | Node::Lanes => Words::new(),
-        Node::Compute(_, from) | Node::Call(_, from) => from.clone(),
-        Node::Variable(word) | Node::Open { mask: word, .. } | Node::Result(word) | Node::Send(_, word) => {
+        Node::Compute(_, from) | Node::Call(_, from) | Node::Send(_, _, from) => from.clone(),
+        Node::Variable(word) | Node::Open { mask: word, .. } | Node::Result(word) => {
             Words::from_slice(&[*word])
         }
+        Node::Assign { target, mask: ONES, value } if matches!(nodes[target.0 as usize], Node::Input(_)) => Words::from_slice(&[*value]),
         Node::Assign { target, mask: ONES, value } => Words::from_slice(&[*target, *value]),
         Node::Assign { target, mask, value } => Words::from_slice(&[*target, *mask, *value]),
         Node::Close(open) => match nodes[open.0 as usize] {
@@ -37,7 +38,7 @@ fn constant(node: &Node) -> Option<u64> {
 }
 
 /// Which nodes bear on the outputs, the fixed registers, or an effect.
-fn needed(nodes: &[Node], outputs: &[Word]) -> Vec<bool> {
+pub(super) fn needed(nodes: &[Node], outputs: &[Word]) -> Vec<bool> {
     let mut live = vec![false; nodes.len()];
     outputs.iter().for_each(|output| live[output.0 as usize] = true);
     loop {
@@ -100,6 +101,7 @@ fn last_uses(nodes: &[Node], live: &[bool], outputs: &[Word]) -> Vec<usize> {
 #[derive(Default)]
 struct Assembler {
     program: Program,
+    instructions: Vec<Instruction>,
     free: Vec<usize>,
     /// The register of each word.
     homes: Vec<usize>,
@@ -117,7 +119,7 @@ impl Assembler {
 
     fn emit(&mut self, operation: crate::engine::machine::Operation, to: usize, from: &[usize]) {
         let from = std::array::from_fn(|at| from.get(at).map_or(0, |&register| register as u32));
-        self.program.instructions.push(Instruction { operation, to: to as u32, from });
+        self.instructions.push(Instruction { operation, to: to as u32, from });
     }
 
     fn registers(&mut self, nodes: &[Node], words: &[Word]) -> Vec<usize> {
@@ -156,12 +158,25 @@ impl Builder {
             .collect();
         let stores = std::mem::take(&mut self.stores);
         self.assign(stores);
+        super::fusion::fuse(&mut self.nodes, &outputs);
         let nodes = &self.nodes;
         let live = needed(nodes, &outputs);
         let last = last_uses(nodes, &live, &outputs);
         let mut expiring: Vec<Vec<usize>> = vec![Vec::new(); nodes.len()];
+        let mut program = Program::default();
+        (program.registers, program.stream, program.mark) = (fixed, stream, mark);
+        // A new value of a fixed register is computed straight into it, if the old one is by then not needed.
+        let mut straight = vec![None; nodes.len()];
+        for node in nodes {
+            if let Node::Assign { target, mask: ONES, value } = node
+                && let Node::Input(register) = nodes[target.0 as usize]
+                && (!live[target.0 as usize] || last[target.0 as usize] <= value.0 as usize)
+            {
+                straight[value.0 as usize] = Some(register);
+            }
+        }
         let mut out = Assembler {
-            program: Program { registers: fixed, stream, mark, ..Program::default() },
+            program,
             homes: vec![0; nodes.len()],
             ..Assembler::default()
         };
@@ -188,9 +203,9 @@ impl Builder {
                     let to = own(&mut out, &mut expiring, index);
                     out.emit(operation(Code::Lanes, 0), to, &[]);
                 }
-                Node::Send(queue, mask) => {
-                    let mask = out.registers(nodes, &[*mask]);
-                    out.emit(operation(Code::Send, 0), *queue, &mask);
+                Node::Send(queue, send, from) => {
+                    let from = out.registers(nodes, from);
+                    out.emit(*send, *queue, &from);
                 }
                 Node::Result(_) => {}
                 Node::Variable(first) if constant(&nodes[first.0 as usize]).is_some() => {
@@ -202,7 +217,9 @@ impl Builder {
                     // Word by word, an instruction may write a register that it reads for the last time.
                     out.free.append(&mut out.borrowed);
                     out.free.append(&mut expiring[index]);
-                    let to = own(&mut out, &mut expiring, index);
+                    let straight = straight[index].filter(|_| opened.is_empty() && matches!(node, Node::Compute(..)));
+                    let to = straight.unwrap_or_else(|| own(&mut out, &mut expiring, index));
+                    out.homes[index] = to;
                     out.emit(
                         if let Node::Compute(operation, _) = node { *operation } else { operation(Code::Copy, 0) },
                         to,
@@ -217,13 +234,21 @@ impl Builder {
                     out.emit(operation(Code::Call, 0), out.program.calls.len(), &[]);
                     out.program.calls.push(Call { routine: routine.clone(), from, to });
                 }
-                Node::Assign { .. } => match out.registers(nodes, &reads(node, nodes))[..] {
-                    [target, mask, value] => out.emit(operation(Code::Select, 0), target, &[mask, value, target]),
-                    ref whole => out.emit(operation(Code::Copy, 0), whole[0], &whole[1..]),
-                },
+                Node::Assign { target, mask, value } => {
+                    let to = if let Node::Input(register) = nodes[target.0 as usize] { register } else { out.homes[target.0 as usize] };
+                    let (code, fixed, from) = match (*mask, constant(&nodes[value.0 as usize])) {
+                        (ONES, Some(fixed)) => (Code::Constant, fixed, Vec::new()),
+                        (ONES, None) => (Code::Copy, 0, out.registers(nodes, &[*value])),
+                        (_, Some(fixed)) => (Code::SelectConstant, fixed, out.registers(nodes, &[*mask, *target])),
+                        (_, None) => (Code::Select, 0, out.registers(nodes, &[*mask, *value, *target])),
+                    };
+                    if code != Code::Copy || from[0] != to {
+                        out.emit(operation(code, fixed), to, &from);
+                    }
+                }
                 Node::Open { mask, .. } => {
                     let mask = out.registers(nodes, &[*mask]);
-                    opened.push(out.program.instructions.len());
+                    opened.push(out.instructions.len());
                     out.emit(operation(Code::Skip, 0), 0, &mask);
                 }
                 Node::Close(open) => {
@@ -236,7 +261,7 @@ impl Builder {
                             &mask,
                         );
                     }
-                    out.program.instructions[skip].to = out.program.instructions.len() as u32;
+                    out.instructions[skip].to = out.instructions.len() as u32;
                 }
             }
             out.free.append(&mut out.borrowed);
@@ -246,6 +271,6 @@ impl Builder {
         if out.program.mark.is_some() {
             out.emit(operation(Code::Mark, 0), 0, &[]);
         }
-        out.program
+        out.program.with_instructions(out.instructions)
     }
 }

@@ -29,8 +29,8 @@ pub(super) enum Repeats {
 pub(super) enum Node {
     /// The mask of the lanes that the program is run for.
     Lanes,
-    /// Adds the lanes of a mask to a queue.
-    Send(usize, Word),
+    /// `Code::Send` or `Code::SendRest`, to a queue.
+    Send(usize, Operation, Words),
     /// What a fixed register held when the program began.
     Input(usize),
     Compute(Operation, Words),
@@ -64,7 +64,7 @@ pub(super) struct Builder {
 }
 
 pub(super) fn operation(code: Code, constant: u64) -> Operation {
-    Operation { code, by: 0, doublings: 0, constant }
+    Operation { code, by: 0, small: [0; 2], constant }
 }
 
 impl Builder {
@@ -111,10 +111,21 @@ impl Builder {
         }
     }
 
+    /// Sends to a queue those lanes of a mask that are not yet sent.
     pub fn send(&mut self, queue: usize, mask: Word) {
-        if mask != ZERO {
-            self.push(Node::Send(queue, mask));
-        }
+        let (mask, unless) = self.inverse_of(mask).map_or((mask, 0), |inner| (inner, u64::MAX));
+        let (from, unless) = match self.made_by(mask).map(|(made, from)| (made.code, made.constant, from)) {
+            _ if mask == ZERO => return,
+            _ if mask == ONES => {
+                self.push(Node::Send(queue, operation(Code::SendRest, 0), Words::new()));
+                return;
+            }
+            Some((Code::Meets | Code::And, _, &[a, b])) => ([a, b], unless),
+            Some((Code::Any, _, &[a])) => ([a; 2], unless),
+            Some((Code::EqualConstant, 0, &[a])) => ([a; 2], !unless),
+            _ => ([mask; 2], unless),
+        };
+        self.push(Node::Send(queue, operation(Code::Send, unless), Words::from_slice(&from)));
     }
 
     /// How a word is computed, if by one instruction.

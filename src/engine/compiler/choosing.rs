@@ -16,6 +16,9 @@ use crate::language::tree::{Term, mentions};
 /// After so many failed draws, or twice the candidates' weight, listing the moves is cheaper.
 const PATIENCE: u64 = 96;
 
+/// Candidates are few if so many times their number is less than their weight.
+const FEW: u64 = 3;
+
 /// One draw in each lane. A lane that is in none of the masks draws again.
 struct Try {
     made: Frame,
@@ -53,7 +56,18 @@ impl Compiler<'_> {
             .any_of(candidates, words, |offer| offer.yields == Yield::Several && heads[offer.head].weight.is_none());
         let code = &mut self.code;
         let is_only = code.is(drawn.total, 1);
-        let is_unfair = code.without(is_unbounded, is_only);
+        let mut is_unfair = code.without(is_unbounded, is_only);
+        // Where one pick is left and most draws would fail, a few candidates are cheaper to list.
+        if let Some(count) = drawn.count
+            && heads.iter().all(|head| head.has_one_pick_left || head.channels.is_empty())
+            && code.value(drawn.weight).is_none_or(|weight| weight > FEW * FEW)
+        {
+            let few = code.constant(FEW);
+            let scaled = code.multiply(count, few);
+            let is_few = code.less(scaled, drawn.weight);
+            let is_few = code.without(is_few, drawn.is_none);
+            is_unfair = code.or(is_unfair, is_few);
+        }
         let undrawn = code.or(drawn.is_none, is_unfair);
         let trying =
             Frame { here: code.without(frame.here, undrawn), pending: Words::from_elem(ZERO, 1), ..frame.clone() };
@@ -84,7 +98,7 @@ impl Compiler<'_> {
             needs_list = code.or(needs_list, gives_up);
             code.and(again, tries)
         });
-        Try { made, index: drawn.index, stands, has_none: code.and(frame.here, drawn.is_none), needs_list, tries }
+        Try { made, index: drawn.index, stands, has_none: drawn.is_none, needs_list, tries }
     }
 
     /// Sends on the lanes in which no move stands.

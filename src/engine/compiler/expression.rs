@@ -80,6 +80,12 @@ impl Compiler<'_> {
             }
             Term::Holding(least, most) => return self.holding(*least, *most, frame),
             Term::Binary(operator, a, b) => return self.binary(*operator, [a, b], expr.overflows(), frame),
+            // A step that may be left out: its start is needed either way.
+            Term::If(condition, yes, no) if matches!(yes.term(), Term::Shift(from, _) if from == no) => {
+                let (holds, from) = (self.word(condition, frame), self.value(no, frame));
+                let stepped = self.of_parts(yes.term(), std::slice::from_ref(&from), frame);
+                return self.code.select_each(holds, &stepped, &from);
+            }
             Term::If(condition, yes, no) => {
                 let holds = self.word(condition, frame);
                 let fails = self.code.not(holds);

@@ -35,6 +35,8 @@ pub(super) struct Frame {
     pub is_stuck: bool,
     /// The colour whose move is being made.
     pub moving: Option<Colour>,
+    /// A picked cell that is empty for as long as the board has these words.
+    pub vacant: Option<(Words, Words)>,
     /// The statement that a fault would be laid to.
     pub span: Span,
 }
@@ -51,6 +53,7 @@ impl Frame {
     pub fn leave(&mut self, outer: &Frame) {
         self.locals.retain(|local, _| outer.locals.contains_key(local));
         self.here = outer.here;
+        self.vacant.clone_from(&outer.vacant);
     }
 }
 

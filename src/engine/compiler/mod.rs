@@ -7,6 +7,7 @@ mod choosing;
 mod effects;
 mod expression;
 mod frame;
+mod fusion;
 mod joint;
 mod offers;
 mod order;
@@ -61,6 +62,7 @@ impl<'a> Compiler<'a> {
             before_start,
             is_stuck: false,
             moving: None,
+            vacant: None,
             span: plan.description.last_end(),
         };
         let (hops, flows, doublings) = Default::default();

@@ -45,6 +45,8 @@ pub(super) struct Drawn {
     /// The weight of all that there were to draw from, and of this one.
     pub total: Word,
     pub weight: Word,
+    /// How many there were, if all weigh the same.
+    pub count: Option<Word>,
     /// Whether there were none.
     pub is_none: Word,
     /// Its bit among the candidates.
@@ -223,6 +225,6 @@ impl Compiler<'_> {
             (self.code.without(within, before), picks)
         };
         let heads = (0..heads.len()).map(head).collect();
-        Drawn { total, weight, is_none: self.code.is(count, 0), index, heads }
+        Drawn { total, weight, count: (classes.len() == 1).then_some(count), is_none: self.code.is(count, 0), index, heads }
     }
 }

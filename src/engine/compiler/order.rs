@@ -1,6 +1,7 @@
 //! The order of play: what follows a move, `start` and its dice, and the end.
 //!
-//! In each function `frame.here` holds the lanes whose fate is still open. The others have been sent to their queues.
+//! In each function `frame.here` holds the lanes whose fate is still open. The others have been sent to their queues, so
+//! that sending them again does nothing.
 
 use super::builder::{ONES, Word, Words, ZERO};
 use super::picks::{Picks, Source};
@@ -27,9 +28,18 @@ impl Compiler<'_> {
         self.end_move(colour, care, made);
     }
 
+    /// `Pass::Try`.
+    pub(super) fn try_chosen(&mut self, colour: Colour, frame: Frame) {
+        let (frame, chosen) = (self.choosing(colour, frame), self.chosen(colour, 0));
+        let made = self.make_whole(colour, chosen, &frame, false);
+        let is_illegal = self.code.not(made.alive);
+        self.send(Queue::Blocked, is_illegal);
+        self.only_if(made.alive, &made, |compiler, made| compiler.end_move(colour, Care::Alone, made));
+    }
+
     pub(super) fn end_move(&mut self, colour: Colour, care: Care, made: Frame) {
         let [stays, passes] = [colour, colour.other()].map(|mover| self.code.constant(mover.index() as u64));
-        let (mover, moves) = (self.code.select(made.again, stays, passes), self.code.offset(made.moves, 1));
+        let (mover, moves) = (self.code.select(made.again, stays, passes), self.code.subtract(made.moves, made.here));
         self.write(Register::Mover, made.here, mover);
         self.open_turn(Since::MoveBy(colour), care, Frame { mover, moves, alive: ONES, ..made });
     }
@@ -42,7 +52,7 @@ impl Compiler<'_> {
     /// Records a position that is between turns, tests the ends, and runs `start` up to the first roll.
     pub(super) fn open_turn(&mut self, since: Since, care: Care, mut frame: Frame) {
         let lanes = frame.here;
-        self.write(Register::Moves, lanes, frame.moves);
+        self.write(Register::Moves, ONES, frame.moves);
         self.reach_turn(since, care, &mut frame);
         self.store_words(lanes, &frame);
     }
@@ -109,8 +119,8 @@ impl Compiler<'_> {
 
     fn send_to_choose(&mut self, frame: &Frame) {
         let is_second = self.code.is(frame.mover, 1);
-        let lanes = [self.code.without(frame.here, is_second), self.code.and(frame.here, is_second)];
-        Colour::BOTH.into_iter().for_each(|colour| self.send(Queue::Choose(colour), lanes[colour.index()]));
+        self.send(Queue::Choose(Colour::Second), is_second);
+        self.send(Queue::Choose(Colour::First), if is_second == ONES { ZERO } else { ONES });
     }
 
     /// `Pass::Judge`.
@@ -118,7 +128,7 @@ impl Compiler<'_> {
         let (lanes, mut frame) = (frame.here, Frame { before_start: ZERO, is_stuck, ..frame });
         self.test_ends(Since::Anything, &mut frame);
         if is_stuck {
-            self.send(Queue::Blocked, frame.here)
+            self.send(Queue::Blocked, ONES)
         } else {
             self.send_to_choose(&frame)
         }
@@ -164,26 +174,14 @@ impl Compiler<'_> {
         outcomes.iter_mut().zip(decided).for_each(|(outcome, more)| *outcome = code.or(*outcome, more));
     }
 
-    fn send_outcomes(&mut self, outcomes: [Word; 3]) {
-        let queues = [Queue::Won(Colour::First), Queue::Won(Colour::Second), Queue::Drawn];
-        queues.into_iter().zip(outcomes).for_each(|(queue, lanes)| self.send(queue, lanes));
-    }
-
-    /// Takes the lanes at the move cap out of the frame's.
-    fn capped(&mut self, frame: &mut Frame) -> Word {
-        let cap = self.read(Register::Cap);
-        let is_within = self.code.less(frame.moves, cap);
-        let capped = self.code.without(frame.here, is_within);
-        frame.here = self.code.and(frame.here, is_within);
-        capped
-    }
-
     /// Ends the games in which an end holds, after `finally`, and those at the move cap.
     fn test_ends(&mut self, since: Since, frame: &mut Frame) {
         let (description, lanes) = (&self.plan.description, frame.here);
         let ends = self.ends(since, frame);
-        let (ended, capped) = (self.code.without(lanes, frame.here), self.capped(frame));
-        let is_over = self.code.or(ended, capped);
+        let (ended, cap) = (self.code.without(lanes, frame.here), self.read(Register::Cap));
+        let is_within = self.code.less(frame.moves, cap);
+        frame.here = self.code.and(frame.here, is_within);
+        let is_over = self.code.without(lanes, frame.here);
         let over = Frame { here: ONES, is_stuck: false, pending: Words::new(), ..frame.clone() };
         let (words, end) = self.only_if(is_over, &over, |compiler, mut over| {
             over.here = ended;
@@ -214,8 +212,9 @@ impl Compiler<'_> {
                 let number = compiler.code.mask(lanes, index as u64);
                 end = compiler.code.or(end, number);
             }
-            compiler.send_outcomes(outcomes);
-            compiler.send(Queue::Unfinished, capped);
+            let queues = [Queue::Won(Colour::First), Queue::Won(Colour::Second), Queue::Drawn];
+            queues.into_iter().zip(outcomes).for_each(|(queue, lanes)| compiler.send(queue, lanes));
+            compiler.send(Queue::Unfinished, is_over);
             (over.words, end)
         });
         frame.words = self.code.select_each(ended, &words, &frame.words).into_vec();
@@ -228,18 +227,25 @@ impl Compiler<'_> {
         let description = &self.plan.description;
         frame.before_start = ONES;
         let ends = self.ends(since, frame);
-        let (mut outcomes, mut is_unsure, mut unsure) = ([ZERO; 3], false, self.capped(frame));
-        for (end, (lanes, holds)) in ends.into_iter().enumerate() {
+        let mut is_unsure = false;
+        for (end, (_, holds)) in ends.into_iter().enumerate() {
             is_unsure |=
                 description.sides.iter().any(|side| side.ends[end].mentions(&|term| matches!(term, Term::Stuck(_))));
+            let (either, both) = (self.code.or(holds[0], holds[1]), self.code.and(holds[0], holds[1]));
             match description.ends[end].verdict {
-                Verdict::Win if !is_unsure => self.decide(lanes, holds, &mut outcomes),
-                Verdict::Lose if !is_unsure => self.decide(lanes, [holds[1], holds[0]], &mut outcomes),
-                Verdict::Draw if !is_unsure => outcomes[2] = self.code.or(outcomes[2], lanes),
-                _ => unsure = self.code.or(unsure, lanes),
+                verdict @ (Verdict::Win | Verdict::Lose) if !is_unsure => {
+                    self.send(Queue::Drawn, both);
+                    for (colour, holds) in Colour::BOTH.into_iter().zip(holds) {
+                        self.send(Queue::Won(if verdict == Verdict::Win { colour } else { colour.other() }), holds);
+                    }
+                }
+                Verdict::Draw if !is_unsure => self.send(Queue::Drawn, either),
+                _ => self.send(Queue::Judge, either),
             }
         }
-        self.send_outcomes(outcomes);
-        self.send(Queue::Judge, unsure);
+        let cap = self.read(Register::Cap);
+        let is_within = self.code.less(frame.moves, cap);
+        let is_capped = self.code.not(is_within);
+        self.send(Queue::Judge, is_capped);
     }
 }

@@ -4,6 +4,7 @@ use super::builder::{ONES, Word, Words, ZERO};
 use super::{Compiler, Frame};
 use crate::engine::machine::{Code, MISSING, Routine};
 use crate::engine::state::{CODE_MASK, INLINE_PICKS, Pick, pick_shift};
+use crate::language::is_empty;
 use crate::language::tree::{Action, Expr, Local, Operator, Term};
 
 #[derive(Clone, Copy)]
@@ -162,6 +163,11 @@ impl Compiler<'_> {
             _ => unreachable!("only a move has picks"),
         };
         self.bind(pick, index, bit, frame);
+        if let Action::PickCell(local, set) = pick
+            && is_empty(set, &[])
+        {
+            frame.vacant = Some((frame.locals[local].clone(), frame.words[..self.plan.fields.board].into()));
+        }
         frame.picks = self.code.offset(frame.picks, 1);
     }
 

@@ -132,6 +132,8 @@ pub(in crate::engine) enum Pass {
     Draw(Colour, Policy),
     /// Makes the chosen move.
     Make(Colour, Care),
+    /// The same for one game, unless the move is illegal, which goes to `Queue::Blocked`.
+    Try(Colour),
     Roll(Colour, Care),
     /// Carries out both colours' chosen moves. It stops at a conflict, unless it draws the settlement.
     Resolve {
@@ -190,7 +192,7 @@ pub(in crate::engine) struct Plan {
     walks: Mutex<FxHashMap<Vec<Way>, Arc<Walks>>>,
 }
 
-const KINDS: usize = 13;
+const KINDS: usize = 14;
 
 fn list_options(script: &Script, into: &mut FxHashMap<Local, Vec<usize>>) {
     for action in script.iter().map(|statement| &statement.action) {
@@ -265,6 +267,7 @@ impl Plan {
             Pass::Open => (10, Colour::First, 0),
             Pass::Judge { is_stuck } => (11, Colour::First, is_stuck.into()),
             Pass::Glance => (12, Colour::First, 0),
+            Pass::Try(colour) => (13, colour, 0),
         };
         self.programs[2 * (detail * KINDS + kind) + colour.index()].get_or_init(|| self.compile(pass))
     }
@@ -273,7 +276,7 @@ impl Plan {
     fn compile(&self, pass: Pass) -> Box<Program> {
         let is_alone = matches!(
             pass,
-            Pass::Attempt(_) | Pass::NextDie(_) | Pass::Open | Pass::Make(_, Care::Alone) | Pass::Roll(_, Care::Alone)
+            Pass::Attempt(_) | Pass::Try(_) | Pass::NextDie(_) | Pass::Open | Pass::Make(_, Care::Alone) | Pass::Roll(_, Care::Alone)
         );
         self.probe.iter().for_each(|probe| probe.mark.store(COMPILING, Relaxed));
         let (mut compiler, frame) = Compiler::new(self, is_alone);
@@ -287,6 +290,7 @@ impl Plan {
             Pass::Play(colour, policy) => compiler.play(colour, policy, frame),
             Pass::Draw(colour, policy) => compiler.choose(colour, policy, frame),
             Pass::Make(colour, care) => compiler.make_chosen(colour, care, frame),
+            Pass::Try(colour) => compiler.try_chosen(colour, frame),
             Pass::Roll(colour, care) => compiler.roll(colour, care, frame),
             Pass::Resolve { draws } => compiler.resolve(draws, frame),
             Pass::Open => compiler.open(frame),

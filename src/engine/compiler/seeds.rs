@@ -1,14 +1,10 @@
 //! Seeds: a byte for each cell, eight to a word.
 
-use super::builder::{Builder, ONES, Word, Words, ZERO, operation};
+use super::builder::{Builder, Word, Words, ZERO, operation};
 use super::{Compiler, Frame};
-use crate::engine::machine::{Code, Operation, Routine};
+use crate::engine::machine::{Code, EVERY_BYTE, Operation, Routine};
 use crate::engine::state::Holds;
 use crate::language::tree::Action;
-
-/// The lowest bit of every byte.
-const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
-const TOP_BITS: u64 = EVERY_BYTE << 7;
 
 impl Compiler<'_> {
     fn change_seeds(
@@ -90,23 +86,11 @@ impl Compiler<'_> {
         }
     }
 
-    /// The top bit of each byte that is at least `least`. The other bits are unspecified.
-    fn at_least(&mut self, seeds: Word, least: u64) -> Word {
-        if least == 0 || least > 255 {
-            return if least == 0 { ONES } else { ZERO };
-        }
-        let guarded = self.code.with_constant(Code::OrConstant, seeds, TOP_BITS);
-        let low_bits = self.code.with_constant(Code::AddConstant, guarded, (least % 128 * EVERY_BYTE).wrapping_neg());
-        if least < 128 { self.code.or(low_bits, seeds) } else { self.code.and(low_bits, seeds) }
-    }
-
     pub(super) fn holding(&mut self, least: u8, most: u8, frame: &Frame) -> Words {
         let (mut pits, all) = (ZERO, self.plan.description.board.cells().word(0));
         for (word, &seeds) in (0..).zip(&frame.words[self.plan.fields.words_of(Holds::Seeds)]) {
-            let (enough, too_many) =
-                (self.at_least(seeds, u64::from(least)), self.at_least(seeds, u64::from(most) + 1));
-            let within = self.code.without(enough, too_many);
-            let some = self.code.compute(Operation { by: 8 * word, ..operation(Code::Gather, all) }, &[within]);
+            let within = Operation { by: 8 * word, small: [least, most], ..operation(Code::Within, all) };
+            let some = self.code.compute(within, &[seeds]);
             pits = self.code.or(pits, some);
         }
         Words::from_elem(pits, 1)

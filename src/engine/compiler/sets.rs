@@ -84,7 +84,7 @@ impl Compiler<'_> {
         if let (&[from], &[through], &[hop]) = (from, through, &*self.hops(ways)) {
             let code = if hop.by < 0 { Code::RayRight } else { Code::RayLeft };
             let ray =
-                Operation { code, by: hop.by.unsigned_abs() as u8, doublings: doublings as u8, constant: hop.mask };
+                Operation { code, by: hop.by.unsigned_abs() as u8, small: [doublings as u8, 0], constant: hop.mask };
             return Words::from_elem(self.code.compute(ray, &[from, through]), 1);
         } else if let Some(beam) = Beam::new(way, from.len(), doublings) {
             return self.code.call(Routine::Ray(beam.into()), &[from, through].concat(), from.len());
@@ -204,7 +204,7 @@ impl Compiler<'_> {
     /// How many bits some words hold, and the index of one that is drawn in the lanes of a mask.
     pub(super) fn draw(&mut self, mask: Word, words: &[Word]) -> (Word, Word) {
         let results =
-            self.code.call(Routine::Draw, &[&[mask], words, &[ZERO][..usize::from(words.is_empty())]].concat(), 4);
+            self.code.call(Routine::Draw, &[&[mask], words, &[ZERO][..usize::from(words.is_empty())]].concat(), 3);
         let is_fixed = words.iter().all(|&word| self.code.value(word).is_some());
         (if is_fixed { self.count(words) } else { results[0] }, results[1])
     }

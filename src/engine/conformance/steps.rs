@@ -62,8 +62,8 @@ fn check_moves(place: &str, game: &Game, position: &Position, seat: Seat) -> Che
     let sides = &game.description().sides;
     for exprs in [sides.each_ref().map(|side| side.score.clone()), sides.each_ref().map(|side| side.estimate.clone())] {
         if let [Some(first), Some(second)] = exprs {
-            let read = |game: &Game| game.measure([first.clone(), second.clone()]).read(game, position).ok();
-            assert_eq!(read(game), read(&plain), "{place}");
+            let expected = game.fixed.plain.numbers(position, [&first, &second]).ok();
+            assert_eq!(game.measure([first, second]).read(game, position).ok(), expected, "{place}");
         }
     }
     Checks::MADE
@@ -112,7 +112,20 @@ pub(super) fn replay(label: &str, game: &Game, most: usize, stride: usize, rng: 
         steps.push(step);
     }
     check_batch(label, game, &positions, &steps);
+    check_other_moves(label, game, &positions, &steps);
     (positions, checks)
+}
+
+/// The moves that were made in other positions are mostly illegal, and are refused just where they are.
+fn check_other_moves(label: &str, game: &Game, positions: &[Position], steps: &[Step]) {
+    for (position, step) in positions.iter().zip(steps.iter().skip(2)).take(40) {
+        let (mut fast, mut slow) = (position.clone(), position.clone());
+        if let Step::Move(chosen) = *step {
+            let made = [game.play_if_legal(&mut fast, chosen), game.plain().play_if_legal(&mut slow, chosen)];
+            let is_same = made[0] == made[1] && fast == slow;
+            assert!(is_same || slow.fault.is_some(), "{label} at \"{}\": {chosen:?}", game.position_text(position));
+        }
+    }
 }
 
 /// With a game's positions in its lanes, a batch lists the same moves and makes the same steps.

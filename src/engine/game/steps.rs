@@ -12,8 +12,9 @@ impl Game {
         match (step, position.node()) {
             (_, Node::Over(_)) => return Err(Error::new("the game is over")),
             (Step::Move(chosen), Node::Choice(seat)) => {
-                self.check_legal(position, seat, *chosen)?;
-                self.play_unchecked(position, *chosen);
+                if !self.play_if_legal(position, *chosen) {
+                    return Err(self.illegal(position.colour(seat)));
+                }
             }
             (Step::Joint(announced), Node::Joint) => {
                 Seat::BOTH
@@ -46,11 +47,11 @@ impl Game {
 
     fn check_legal(&self, position: &Position, seat: Seat, chosen: Move) -> Result<()> {
         let colour = position.colour(seat);
-        if self.is_legal(position, colour, chosen) {
-            Ok(())
-        } else {
-            Err(Error::new(format!("that move is not legal for {} here", self.colour_name(colour))))
-        }
+        if self.is_legal(position, colour, chosen) { Ok(()) } else { Err(self.illegal(colour)) }
+    }
+
+    fn illegal(&self, colour: Colour) -> Error {
+        Error::new(format!("that move is not legal for {} here", self.colour_name(colour)))
     }
 
     pub(in crate::engine) fn check_announcement(
@@ -118,6 +119,18 @@ impl Game {
     pub fn play_unchecked(&self, position: &mut Position, chosen: Move) {
         if let (Some(colour), Phase::Choose, None) = (position.mover, position.phase, &position.fault) {
             self.rules.play(position, colour, chosen, self.cap);
+        }
+    }
+
+    /// Makes a move if it is legal, where one player chooses. Says whether it did.
+    #[inline]
+    pub(crate) fn play_if_legal(&self, position: &mut Position, chosen: Move) -> bool {
+        let Some(colour) = position.mover.filter(|&colour| position.chooses(colour)) else { return false };
+        match chosen.rule() {
+            Some(rule) => {
+                rule < self.description().rules.len() && self.rules.play_if_legal(position, colour, chosen, self.cap)
+            }
+            None => self.is_legal(position, colour, chosen).then(|| self.play_unchecked(position, chosen)).is_some(),
         }
     }
 

@@ -33,7 +33,7 @@ impl Game {
         ];
         let (mut weight, share) = (Weight::default(), 1.0 / plan.announced as f64);
         for (pass, _, part) in passes.into_iter().filter(|(_, runs, _)| *runs) {
-            weight.instructions += part * share * plan.program(pass).instructions.len() as f64;
+            weight.instructions += part * share * plan.program(pass).instructions().len() as f64;
             weight.routines += part * share * plan.program(pass).calls.len() as f64;
         }
         let unsure = || plan.facts.heads[colour.index()].iter().filter(|head| head.picks > 0 && !head.is_sure());

@@ -32,12 +32,12 @@ impl Sink for &mut [Vec<Move>] {
     }
 }
 
-pub(super) struct Counter(pub usize);
+pub(super) struct Counts<const N: usize>(pub [usize; N]);
 
-impl Sink for Counter {
+impl<const N: usize> Sink for Counts<N> {
     #[inline(always)]
-    fn take(&mut self, _: usize, bits: u64, _: impl Fn(usize) -> Move) {
-        self.0 += bits.count_ones() as usize;
+    fn take(&mut self, root: usize, bits: u64, _: impl Fn(usize) -> Move) {
+        self.0[root % N] += bits.count_ones() as usize;
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs the compiled programs: on one position, or on a block of them that stay in their lanes.
 
 mod block;
+mod children;
 mod fill;
 mod listing;
 mod past;
@@ -9,14 +10,18 @@ mod single;
 mod transfer;
 
 pub(super) use block::{Block, Stop};
+pub(crate) use children::{Children, Nursery};
 pub(crate) use playouts::Playout;
 pub(super) use playouts::{Done, Run, Starts};
 
 use super::compiler::Plan;
-use super::machine::Processor;
+use super::machine::{Processor, Program};
 use super::state::Dice;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+
+/// Two numbers, compiled.
+pub(super) struct Formula(Program);
 
 /// A game's rules as the machine runs them.
 pub(super) struct Compiled {

@@ -3,28 +3,30 @@
 use crate::engine::machine::Past;
 use crate::engine::state::{History, Keys};
 
-/// One position's history, in every lane, and the entry that a program adds to it.
-pub(super) struct Shared<'a> {
+/// One position's history, in every lane, and the entry that a program adds to it in each of `N`.
+pub(super) struct Shared<'a, const N: usize> {
     pub history: &'a History,
-    pub added: Option<Keys>,
+    pub added: Option<[Keys; N]>,
 }
 
-impl Past for Shared<'_> {
-    fn count(&self, _: usize, whole: bool, key: u64, skip: usize, within: usize) -> u64 {
-        match self.added {
+impl<const N: usize> Past for Shared<'_, N> {
+    fn count(&self, lane: usize, whole: bool, key: u64, skip: usize, within: usize) -> u64 {
+        match &self.added {
             None => self.history.count(whole, key, skip, within),
             Some(_) if skip > 0 || within == 0 => self.history.count(whole, key, skip.saturating_sub(1), within),
-            Some(keys) => u64::from(keys[usize::from(whole)] == key) + self.history.count(whole, key, 0, within - 1),
+            Some(added) => {
+                u64::from(added[lane][usize::from(whole)] == key) + self.history.count(whole, key, 0, within - 1)
+            }
         }
     }
 
-    fn push(&mut self, _: usize, keys: Keys) {
-        self.added = Some(keys);
+    fn push(&mut self, lane: usize, keys: Keys) {
+        self.added.get_or_insert_with(|| [[0; 2]; N])[lane] = keys;
     }
 }
 
 /// The words of the filter that spares most searches of a history.
-const FILTER: usize = 64;
+const FILTER: usize = 32;
 /// So few entries are searched without the filter.
 const RECENT: usize = 4;
 
@@ -47,8 +49,10 @@ impl Trail {
     #[inline(always)]
     fn push(&mut self, keys: Keys) {
         // The latest entry joins the filter only now, since a search often skips it and would always find its bit.
-        for (word, bit) in self.keys.last().into_iter().flatten().map(|&key| Trail::bit(key)) {
-            self.filter[word] |= bit;
+        if let Some(&[board, position]) = self.keys.last() {
+            for (word, bit) in [Trail::bit(board), Trail::bit(position)] {
+                self.filter[word] |= bit;
+            }
         }
         self.keys.push(keys);
     }
@@ -85,6 +89,7 @@ impl Trails {
 }
 
 impl Past for Trails {
+    #[inline(always)]
     fn count(&self, lane: usize, whole: bool, key: u64, skip: usize, within: usize) -> u64 {
         let (Trail { keys, filter }, (word, bit)) = (&self.lanes[lane], Trail::bit(key));
         let end = keys.len().saturating_sub(skip);
@@ -94,6 +99,7 @@ impl Past for Trails {
         keys[start..end].iter().filter(|keys| keys[usize::from(whole)] == key).count() as u64
     }
 
+    #[inline(always)]
     fn push(&mut self, lane: usize, keys: Keys) {
         self.lanes[lane].push(keys);
     }

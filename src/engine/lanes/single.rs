@@ -1,13 +1,13 @@
 //! The rules of one game at a time.
 
-use super::Compiled;
-use super::listing::Counter;
+use super::{Compiled, Formula};
+use super::listing::Counts;
 use super::past::Shared;
 use super::transfer::Lane;
 use crate::board::{CellSet, Colour};
 use crate::engine::compiler::{Care, Pass, Plan, Queue, Register};
 use crate::engine::machine::{Host, Memory, Processor, Program, QUEUES};
-use crate::engine::rules::{Reading, Rules};
+use crate::engine::rules::Rules;
 use crate::engine::state::{Cause, Fault, Keys, Move, Phase, Position, Rng, Words};
 use crate::language::tree::Expr;
 use std::cell::RefCell;
@@ -37,10 +37,11 @@ fn run<'a>(
     lane.show(position);
     prepare(lane);
     let mut past = Shared { history: &position.history, added: None };
-    let mut host = Host { rolls, ..Host::new(1, &mut past, queues) };
+    let mut host = Host::new(1, &mut past, queues);
+    host.rolls = rolls;
     processor.run(program, lane.registers, &mut host);
     let (sent, fault) = (host.sent, host.fault);
-    fault.map_or(Ok((lane, Ran { sent, remembered: past.added })), |(_, fault)| Err(fault))
+    fault.map_or(Ok((lane, Ran { sent, remembered: past.added.map(|[keys]| keys) })), |(_, fault)| Err(fault))
 }
 
 impl Compiled {
@@ -61,9 +62,9 @@ impl Compiled {
         })
     }
 
-    /// Runs a pass, and makes the position what it leaves.
+    /// Runs a pass, and makes the position what it leaves. If the pass refuses its move, says so and changes nothing.
     #[inline(always)]
-    fn advance(&self, pass: Pass, position: &mut Position, cap: u32, rolls: &[i64], prepare: impl FnOnce(Lane<'_>)) {
+    fn advance(&self, pass: Pass, position: &mut Position, cap: u32, rolls: &[i64], prepare: impl FnOnce(Lane<'_>)) -> bool {
         let program = self.plan.program(pass);
         let prepare = |lane: Lane<'_>| {
             lane.set(Register::Cap, cap.into());
@@ -72,8 +73,10 @@ impl Compiled {
         let queue = SCRATCH.with_borrow_mut(|scratch| {
             let (lane, ran) = run((&self.plan, self.processor, program), scratch, position, rolls, prepare)?;
             let queue = Queue::ALL[ran.sent.trailing_zeros() as usize];
-            if queue == Queue::Conflict {
-                lane.drop_finished_steps();
+            match queue {
+                Queue::Blocked => return Ok(queue),
+                Queue::Conflict => lane.drop_finished_steps(),
+                _ => {}
             }
             lane.read(queue, position);
             ran.remembered.into_iter().for_each(|keys| position.history.push(keys));
@@ -81,10 +84,23 @@ impl Compiled {
         });
         match queue {
             Ok(Queue::Roll(colour)) => self.await_roll(position, colour),
-            Ok(Queue::Blocked) => position.fail(self.blocked()),
             Ok(_) => {}
             Err(fault) => position.fail(fault),
         }
+        queue != Ok(Queue::Blocked)
+    }
+
+    pub(in crate::engine) fn formula(&self, exprs: &[Expr; 2]) -> Formula {
+        Formula(self.plan.numbers(exprs))
+    }
+
+    pub(in crate::engine) fn read(&self, Formula(program): &Formula, position: &Position) -> Result<[i64; 2], Fault> {
+        let before_start = u64::from(matches!(position.phase, Phase::Roll(_))).wrapping_neg();
+        SCRATCH.with_borrow_mut(|scratch| {
+            let prepare = |lane: Lane<'_>| lane.set(Register::BeforeStart, before_start);
+            let (lane, _) = run((&self.plan, self.processor, program), scratch, position, &[], prepare)?;
+            Ok([0, 1].map(|output| lane.registers.get(program.outputs[output], 0).cast_signed()))
+        })
     }
 
     pub(in crate::engine) fn blocked(&self) -> Fault {
@@ -101,17 +117,20 @@ impl Compiled {
         SCRATCH.with_borrow_mut(|(memory, _)| {
             let registers = memory.registers(1, self.plan.program(Pass::Offers(colour)).registers);
             Lane { plan: &self.plan, registers, index: 0 }.show(position);
-            let past = &mut Shared { history: &position.history, added: None };
+            let past = &mut Shared::<1> { history: &position.history, added: None };
             self.list_lanes(registers, 1, colour, past, sink).map_err(|(_, fault)| fault)
         })
     }
 
     fn resolve(&self, position: &mut Position, pending: [&[Move]; 2], settlement: u64, cap: u32) {
         let announced = position.announced.into();
-        self.advance(Pass::Resolve { draws: false }, position, cap, &[], |lane| {
+        let has_moves = self.advance(Pass::Resolve { draws: false }, position, cap, &[], |lane| {
             lane.announce(pending, announced);
             lane.set(Register::Settlement, settlement);
         });
+        if !has_moves {
+            position.fail(self.blocked());
+        }
     }
 }
 
@@ -121,8 +140,8 @@ impl Rules for Compiled {
     }
 
     fn count(&self, position: &Position, colour: Colour) -> Result<usize, Fault> {
-        let mut counter = Counter(0);
-        self.list_into(position, colour, &mut counter).map(|()| counter.0)
+        let mut counter = Counts([0]);
+        self.list_into(position, colour, &mut counter).map(|()| counter.0[0])
     }
 
     fn attempt(&self, position: &Position, colour: Colour, chosen: Move) -> Result<Option<Words>, Fault> {
@@ -140,6 +159,12 @@ impl Rules for Compiled {
             return self.judge(position, cap);
         }
         self.advance(Pass::Make(colour, Care::Alone), position, cap, &[], |lane| lane.choose_first(colour, chosen));
+    }
+
+    fn play_if_legal(&self, position: &mut Position, colour: Colour, chosen: Move, cap: u32) -> bool {
+        let is_legal = self.advance(Pass::Try(colour), position, cap, &[], |lane| lane.choose_first(colour, chosen));
+        position.may_swap &= !is_legal || colour == Colour::First;
+        is_legal
     }
 
     fn play_joint(&self, position: &mut Position, announced: [&[Move]; 2], cap: u32) {
@@ -170,18 +195,6 @@ impl Rules for Compiled {
             // An outcome that has a fault ends there, and fails if it is taken.
             self.ask(Pass::NextDie(colour), position, rolls, |_| (), die).ok()?
         });
-    }
-
-    fn reading(&self, exprs: &[Expr; 2]) -> Reading {
-        let (plan, processor, program) = (self.plan.clone(), self.processor, self.plan.numbers(exprs));
-        Box::new(move |position| {
-            let before_start = u64::from(matches!(position.phase, Phase::Roll(_))).wrapping_neg();
-            SCRATCH.with_borrow_mut(|scratch| {
-                let prepare = |lane: Lane<'_>| lane.set(Register::BeforeStart, before_start);
-                let (lane, _) = run((&plan, processor, &program), scratch, position, &[], prepare)?;
-                Ok([0, 1].map(|output| lane.registers.get(program.outputs[output], 0).cast_signed()))
-            })
-        })
     }
 
     fn preferences(

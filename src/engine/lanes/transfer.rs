@@ -94,9 +94,10 @@ impl Lane<'_> {
     /// What the rules can read of a position.
     #[inline(always)]
     pub fn show(self, position: &Position) {
-        position.words.iter().enumerate().for_each(|(register, &word)| self.registers.set(register, self.index, word));
-        self.set(Register::Mover, mover_code(position.mover));
-        self.set(Register::Moves, position.moves.into());
+        let words = position.words.as_slice();
+        words.iter().enumerate().for_each(|(register, &word)| self.registers.set(register, self.index, word));
+        self.registers.set(words.len() + Register::Mover as usize, self.index, mover_code(position.mover));
+        self.registers.set(words.len() + Register::Moves as usize, self.index, position.moves.into());
     }
 
     /// The moves of a simultaneous turn that are still to be carried out, of so many that were announced.

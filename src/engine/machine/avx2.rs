@@ -2,7 +2,7 @@
 //!
 //! SAFETY, for every intrinsic here: `Processor` names this type only once it has detected AVX2 and BMI2.
 
-use super::vector::{Vector, Words, operators};
+use super::vector::{EVERY_BYTE, Vector, Words, operators};
 use std::arch::x86_64::*;
 use std::cell::Cell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
@@ -112,6 +112,25 @@ impl Vector for Avx2 {
             (_mm256_movemask_pd(_mm256_castsi256_pd(self.0)) | _mm256_movemask_pd(_mm256_castsi256_pd(self.1)) << 4)
                 as u64
         }
+    }
+
+    #[inline(always)]
+    fn spread(self) -> Avx2 {
+        let lowest = unsafe { _mm256_set_epi64x(0x0808_0808_0808_0808, 0, 0x0808_0808_0808_0808, 0) };
+        let bits = Avx2::splat(0x8040_2010_0804_0201);
+        both!(_mm256_cmpeq_epi8, both!(_mm256_shuffle_epi8, self, Avx2(lowest, lowest)) & bits, bits)
+    }
+
+    #[inline(always)]
+    fn bytes_within(self, least: u8, most: u8) -> Avx2 {
+        let past = both!(_mm256_sub_epi8, self, Avx2::splat(u64::from(least) * EVERY_BYTE));
+        let capped = both!(_mm256_min_epu8, past, Avx2::splat(u64::from(most.wrapping_sub(least)) * EVERY_BYTE));
+        (both!(_mm256_cmpeq_epi8, past, capped) & Avx2::splat(0x8040_2010_0804_0201)).sum_bytes()
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Avx2 {
+        both!(_mm256_sad_epu8, self, Avx2::splat(0))
     }
 
     #[inline(always)]

@@ -111,6 +111,40 @@ impl<const POPCOUNT: bool> Vector for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
+    fn meeting<const N: usize>(a: &[Cell<u64>; N], b: &[Cell<u64>; N]) -> u64 {
+        let mut bytes = [0; 8];
+        for (byte, at) in bytes.iter_mut().zip((0..N).step_by(8)) {
+            *byte = unsafe { _mm512_test_epi64_mask(Self::load(&a[at..]).0, Self::load(&b[at..]).0) }.into();
+        }
+        unsafe {
+            let low = _mm512_kunpackw(_mm512_kunpackb(bytes[3], bytes[2]).into(), _mm512_kunpackb(bytes[1], bytes[0]).into());
+            let high = _mm512_kunpackw(_mm512_kunpackb(bytes[7], bytes[6]).into(), _mm512_kunpackb(bytes[5], bytes[4]).into());
+            _mm512_kunpackd(high.into(), low.into())
+        }
+    }
+
+    #[inline(always)]
+    fn spread(self) -> Self {
+        let lowest = Avx512(unsafe { _mm512_set4_epi64(0x0808_0808_0808_0808, 0, 0x0808_0808_0808_0808, 0) });
+        let (copies, bits): (Self, _) = (call!(_mm512_shuffle_epi8, self, lowest), Self::splat(0x8040_2010_0804_0201));
+        Avx512(unsafe { _mm512_movm_epi8(_mm512_test_epi8_mask(copies.0, bits.0)) })
+    }
+
+    #[inline(always)]
+    fn bytes_within(self, least: u8, most: u8) -> Self {
+        unsafe {
+            let past = _mm512_sub_epi8(self.0, _mm512_set1_epi8(least.cast_signed()));
+            let within = _mm512_cmple_epu8_mask(past, _mm512_set1_epi8(most.wrapping_sub(least).cast_signed()));
+            Avx512(_mm512_maskz_mov_epi8(within, Self::splat(0x8040_2010_0804_0201).0)).sum_bytes()
+        }
+    }
+
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        call!(_mm512_sad_epu8, self, Self::splat(0))
+    }
+
+    #[inline(always)]
     fn nth_bit(word: u64, index: u64) -> u64 {
         Words::<1, true>::nth_bit(word, index)
     }

@@ -4,6 +4,8 @@ use super::vector::{Vector, Words};
 use super::{Column, starts};
 use crate::engine::state::scale;
 
+const KEPT_COUNTS: usize = 16;
+
 #[inline(always)]
 fn rotate<V: Vector>(word: V, by: u32) -> V {
     word << by | word >> (64 - by)
@@ -51,40 +53,51 @@ pub(super) fn draw<const N: usize, V: Vector>(
     from: &[usize],
     to: &[usize],
 ) {
-    let (mask, first, others) = (&registers[from[0]], &registers[from[1]], &from[2..]);
-    let (totals, indices, firsts, words) = (&registers[to[0]], &registers[to[1]], &registers[to[2]], &registers[to[3]]);
+    let (mask, words) = (&registers[from[0]], &from[1..]);
+    let (totals, indices, numbers) = (&registers[to[0]], &registers[to[1]], &registers[to[2]]);
+    if let &[only] = words {
+        let word = &registers[only];
+        for at in starts::<N, V>() {
+            let total = word.get::<V>(at).count();
+            totals.set(at, total);
+            below(streams, at, total & mask.get(at), indices);
+        }
+        for (index, word) in indices.0.iter().zip(&word.0) {
+            index.set(V::nth_bit(word.get(), index.get()).trailing_zeros().into());
+        }
+        return;
+    }
+    // The bits up to the end of each word. Those of the first words are kept, and the others counted again.
+    let (mut ends, (kept, rest)) = ([V::splat(0); KEPT_COUNTS], words.split_at(words.len().min(KEPT_COUNTS)));
     for at in starts::<N, V>() {
-        let mut total = first.get::<V>(at).count();
-        for &word in others {
+        let mut total = V::splat(0);
+        for (end, &word) in ends.iter_mut().zip(kept) {
+            total = total + registers[word].get::<V>(at).count();
+            *end = total;
+        }
+        let mut end = total;
+        for &word in rest {
             total = total + registers[word].get::<V>(at).count();
         }
         totals.set(at, total);
         below(streams, at, total & mask.get(at), indices);
-    }
-    if !others.is_empty() {
-        for at in starts::<N, V>() {
-            // Each word that begins at or before the index takes over.
-            let (mut chosen, mut index, mut number) = (first.get::<V>(at), indices.get::<V>(at), V::splat(0));
-            let mut rest = index - chosen.count();
-            for &word in others {
-                let (word, earlier) = (registers[word].get::<V>(at), rest.less(V::splat(0)));
-                (chosen, index, number) =
-                    (earlier.select(chosen, word), earlier.select(index, rest), number - !earlier);
-                rest = rest - word.count();
-            }
-            firsts.set(at, number << 6);
-            indices.set(at, index);
-            words.set(at, chosen);
+        let (index, mut start, mut later) = (indices.get::<V>(at), V::splat(0), V::splat(0));
+        for &end in &ends[..kept.len()] {
+            let is_later = index.less(end);
+            (start, later) = (is_later.select(start, end), later + is_later);
         }
+        for &word in rest {
+            end = end + registers[word].get::<V>(at).count();
+            let is_later = index.less(end);
+            (start, later) = (is_later.select(start, end), later + is_later);
+        }
+        numbers.set(at, V::splat(words.len() as u64) + later);
+        indices.set(at, index - start);
     }
-    let chosen = if others.is_empty() { first } else { words };
     for lane in 0..N {
-        indices.0[lane].set(V::nth_bit(chosen.0[lane].get(), indices.0[lane].get()).trailing_zeros().into());
-    }
-    if !others.is_empty() {
-        for at in starts::<N, V>() {
-            indices.set(at, indices.get::<V>(at) + firsts.get(at));
-        }
+        let (number, index) = (numbers.0[lane].get(), &indices.0[lane]);
+        let word = words.get(number as usize).map_or(0, |&word| registers[word].0[lane].get());
+        index.set((number << 6).wrapping_add(V::nth_bit(word, index.get()).trailing_zeros().into()));
     }
 }
 

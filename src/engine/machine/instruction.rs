@@ -1,7 +1,7 @@
 //! The instructions that work word by word. Each is defined once, for the interpreter and for folding constants.
 
 use super::vector::{Vector, Words};
-use super::{Column, Host, Program, QUEUES, starts};
+use super::{Column, Host, Program, starts};
 use crate::engine::state::{ABSORBED, MIXERS};
 use crate::language::tree::Operator;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,8 +12,8 @@ pub(in crate::engine) struct Operation {
     pub code: Code,
     /// A distance to shift by, below 64.
     pub by: u8,
-    /// A ray's doublings, none of which takes `by` to 64.
-    pub doublings: u8,
+    /// A ray's doublings, none of which takes `by` to 64; or the least and the most of a range.
+    pub small: [u8; 2],
     pub constant: u64,
 }
 
@@ -27,39 +27,13 @@ pub(in crate::engine) struct Instruction {
 /// Kogge and Stone's fill, and then one more step.
 #[inline(always)]
 fn ray<V: Vector, const LEFT: bool>(mut reached: V, through: V, steps: V, by: u32, doublings: u8) -> V {
-    let (mut open, mut stride) = (through & steps, by);
-    for _ in 0..doublings {
+    let mut open = through & steps;
+    for doubling in 0..doublings {
+        let stride = by.wrapping_shl(doubling.into());
         reached = reached | open & if LEFT { reached << stride } else { reached >> stride };
         open = open & if LEFT { open << stride } else { open >> stride };
-        stride = stride.wrapping_mul(2);
     }
     steps & if LEFT { reached << by } else { reached >> by }
-}
-
-/// Each of a byte's bits as a whole byte.
-#[inline(always)]
-fn spread<V: Vector>(byte: V) -> V {
-    let nibbles = (byte | byte << 28) & V::splat(0x0000_000f_0000_000f);
-    let pairs = (nibbles | nibbles << 14) & V::splat(0x0003_0003_0003_0003);
-    let bits = (pairs | pairs << 7) & V::splat(0x0101_0101_0101_0101);
-    (bits << 8) - bits
-}
-
-/// The top bit of each byte, as one byte.
-#[inline(always)]
-fn gather<V: Vector>(word: V) -> V {
-    let bits = word >> 7 & V::splat(0x0101_0101_0101_0101);
-    let pairs = bits | bits >> 7;
-    let nibbles = pairs | pairs >> 14;
-    (nibbles | nibbles >> 28) & V::splat(0xff)
-}
-
-/// The sum of the bytes, which must be below 256.
-#[inline(always)]
-fn sum_bytes<V: Vector>(word: V) -> V {
-    let halves = word + (word >> 32);
-    let quarters = halves + (halves >> 16);
-    (quarters + (quarters >> 8)) & V::splat(0xff)
 }
 
 /// As `state::absorb`.
@@ -73,7 +47,7 @@ fn absorb<V: Vector>(key: V, word: V) -> V {
 
 macro_rules! instructions {
     (
-        together |$vector:ident, $by:ident, $doublings:ident, $k:ident| { $($(#[$doc:meta])* $code:ident($($word:ident),*) => $value:expr;)* }
+        together |$vector:ident, $by:ident, $small:ident, $k:ident| { $($(#[$doc:meta])* $code:ident($($word:ident),*) => $value:expr;)* }
         one_by_one { $($slow:ident($a:ident, $b:ident) => $slow_value:expr;)* }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,8 +62,11 @@ macro_rules! instructions {
             LoopWhileCrowded,
             /// Gives the mask of the host's lanes.
             Lanes,
-            /// Adds the lanes of a mask to the host's queue number `to`.
+            /// Of the host's lanes that are not yet sent, sends to queue number `to` those in which two registers have
+            /// a bit in common, or with a constant of all ones the others.
             Send,
+            /// Sends them all there.
+            SendRest,
             /// Tells a profiler that what follows belongs to place number `to`.
             Mark,
             /// Runs the program's call number `to`.
@@ -100,7 +77,7 @@ macro_rules! instructions {
             /// The result on single words.
             pub fn apply(&self, words: [u64; 3]) -> u64 {
                 type $vector = Words<1>;
-                let ($by, $doublings, $k) = (u32::from(self.by), self.doublings, $vector::splat(self.constant));
+                let ($by, $small, $k) = (u32::from(self.by), self.small, $vector::splat(self.constant));
                 match self.code {
                     $(Code::$code => {
                         let [$($word,)* ..] = words.map($vector::splat);
@@ -115,8 +92,18 @@ macro_rules! instructions {
             }
         }
 
+        impl Instruction {
+            /// The registers that it may touch, but for those of a call.
+            pub(super) fn registers(&self) -> impl Iterator<Item = u32> + use<> {
+                let writes = matches!(self.operation.code, $(Code::$code)|* | $(Code::$slow)|* | Code::Lanes);
+                self.from.into_iter().chain(writes.then_some(self.to))
+            }
+        }
+
+        /// # Safety
+        /// `registers` must hold each of [`Instruction::registers`]. Testing that here costs a fifth of a single game's time.
         #[inline(always)]
-        pub(super) fn execute<const N: usize, $vector: Vector>(
+        pub(super) unsafe fn execute<const N: usize, $vector: Vector>(
             Instruction { operation, to, from }: &Instruction,
             next: &mut usize,
             program: &Program,
@@ -124,42 +111,44 @@ macro_rules! instructions {
             host: &mut Host<'_>,
         ) {
             let to = *to as usize;
+            // SAFETY: it is given only the instruction's own registers.
+            let register = |index: u32| unsafe { registers.get_unchecked(index as usize) };
             match operation.code {
                 $(Code::$code => {
                     #[allow(unused_variables)]
-                    let ($by, $doublings, $k) = (u32::from(operation.by), operation.doublings, $vector::splat(operation.constant));
+                    let ($by, $small, $k) = (u32::from(operation.by), operation.small, $vector::splat(operation.constant));
                     let [$($word,)* ..] = *from;
-                    let (to, $($word,)*) = (&registers[to], $(&registers[$word as usize],)*);
+                    let (to, $($word,)*) = (register(to as u32), $(register($word),)*);
                     for at in starts::<N, $vector>() {
                         $(let $word = $word.get::<$vector>(at);)*
                         to.set::<$vector>(at, $value);
                     }
                 })*
                 $(Code::$slow => {
-                    let (to, $a, $b) = (&registers[to].0, &registers[from[0] as usize].0, &registers[from[1] as usize].0);
+                    let (to, $a, $b) = (&register(to as u32).0, &register(from[0]).0, &register(from[1]).0);
                     for lane in 0..N {
                         let ($a, $b) = ($a[lane].get(), $b[lane].get());
                         to[lane].set($slow_value);
                     }
                 })*
-                Code::Skip if !registers[from[0] as usize].any::<$vector>() => *next = to,
-                Code::Loop if registers[from[0] as usize].any::<$vector>() => *next = to,
+                Code::Skip if !register(from[0]).any::<$vector>() => *next = to,
+                Code::Loop if register(from[0]).any::<$vector>() => *next = to,
                 Code::Skip | Code::Loop => {}
                 Code::LoopWhileCrowded => {
-                    if 3 * registers[from[0] as usize].flags::<$vector>().count_ones() > host.lanes.count_ones() {
+                    if 3 * register(from[0]).flags::<$vector>().count_ones() > host.lanes.count_ones() {
                         *next = to;
                     }
                 }
                 Code::Lanes => {
                     for at in starts::<N, $vector>() {
-                        registers[to].set(at, $vector::from_flags(host.lanes >> at));
+                        register(to as u32).set(at, $vector::from_flags(host.lanes >> at));
                     }
                 }
                 Code::Send => {
-                    let lanes = registers[from[0] as usize].flags::<$vector>();
-                    host.queues[to % QUEUES] |= lanes;
-                    host.sent |= u32::from(lanes != 0) << (to % QUEUES);
+                    let lanes = $vector::meeting(&register(from[0]).0, &register(from[1]).0);
+                    host.send(to, lanes ^ operation.constant);
                 }
+                Code::SendRest => host.send(to, u64::MAX),
                 Code::Mark => program.mark.iter().for_each(|mark| mark.store(to, Relaxed)),
                 Code::Call => program.calls[to].run::<N, $vector>(registers, program.stream, host),
             }
@@ -168,7 +157,7 @@ macro_rules! instructions {
 }
 
 instructions! {
-    together |V, by, doublings, k| {
+    together |V, by, small, k| {
         Constant() => k;
         Copy(a) => a;
         And(a, b) => a & b;
@@ -213,11 +202,40 @@ instructions! {
         RightAnd(a, b) => a >> by & k & b;
         LeftOr(a, b) => a << by & k | b;
         RightOr(a, b) => a >> by & k | b;
-        RayLeft(a, b) => ray::<V, true>(a, b, k, by, doublings);
-        RayRight(a, b) => ray::<V, false>(a, b, k, by, doublings);
-        Spread(a) => spread(a >> by & V::splat(0xff));
-        Gather(a) => gather(a) << by & k;
-        SumBytes(a) => sum_bytes(a);
+        RayLeft(a, b) => ray::<V, true>(a, b, k, by, small[0]);
+        RayRight(a, b) => ray::<V, false>(a, b, k, by, small[0]);
+        Spread(a) => (a >> by).spread();
+        Within(a) => a.bytes_within(small[0], small[1]) << by & k;
+        SumBytes(a) => a.sum_bytes();
+
+        // The rest are pairs of those above, which only `compiler::fusion` makes.
+        AndAnd(a, b, c) => a & b & c;
+        AndOr(a, b, c) => a & b | c;
+        OrAnd(a, b, c) => (a | b) & c;
+        OrOr(a, b, c) => a | b | c;
+        AndAndNot(a, b, c) => a & b & !c;
+        AndNotOr(a, b, c) => a & !b | c;
+        OrAndNot(a, b, c) => (a | b) & !c;
+        AndNeither(a, b, c) => a & !(b | c);
+        OrXorConstant(a, b) => (a | b) ^ k;
+        AndAndConstant(a, b) => a & b & k;
+        OrAndConstant(a, b) => (a | b) & k;
+        AndNotAndConstant(a, b) => a & !b & k;
+        ConstantAndOr(a, b) => a & k | b;
+        NotAndConstant(a) => !a & k;
+        LeftAndOr(a, b, c) => a << by & k & b | c;
+        RightAndOr(a, b, c) => a >> by & k & b | c;
+        RayLeftOr(a, b, c) => ray::<V, true>(a, b, k, by, small[0]) | c;
+        RayRightOr(a, b, c) => ray::<V, false>(a, b, k, by, small[0]) | c;
+        RayLeftAnd(a, b, c) => ray::<V, true>(a, b, k, by, small[0]) & c;
+        RayRightAnd(a, b, c) => ray::<V, false>(a, b, k, by, small[0]) & c;
+        CountAdd(a, b) => a.count() + b;
+        AndAdd(a, b, c) => (a & b) + c;
+        ConstantAndAdd(a, b) => (a & k) + b;
+        SpreadAnd(a, b) => (a >> by).spread() & b;
+        WithinOr(a, b) => a.bytes_within(small[0], small[1]) << by & k | b;
+        AnyAnd(a, b) => b & !a.equal(V::splat(0));
+        EqualConstantAnd(a, b) => a.equal(k) & b;
     }
     one_by_one {
         ProductOverflows(a, b) => u64::from((a as i64).checked_mul(b as i64).is_none()).wrapping_neg();

@@ -23,10 +23,13 @@ pub(super) use processor::Processor;
 pub(super) use ray::Beam;
 pub(super) use registers::{FEW_LANES, LANES, Memory, Registers, block_for};
 pub(super) use routine::{Call, MISSING, Routine};
+pub(super) use vector::EVERY_BYTE;
 pub(super) use walks::{Back, Origins, Walks};
 
 use super::state::{Fault, Keys};
 use registers::{Column, starts};
+use crate::board::bits_of;
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use vector::Vector;
@@ -36,7 +39,9 @@ pub(super) const QUEUES: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Program {
-    pub instructions: Vec<Instruction>,
+    instructions: Vec<Instruction>,
+    /// More than any register that they name.
+    reach: usize,
     pub calls: Vec<Call>,
     /// How many registers it uses.
     pub registers: usize,
@@ -50,17 +55,42 @@ pub(super) struct Program {
     pub mark: Option<Arc<AtomicUsize>>,
 }
 
+impl Program {
+    pub fn instructions(&self) -> &[Instruction] {
+        &self.instructions
+    }
+
+    pub fn with_instructions(self, instructions: Vec<Instruction>) -> Program {
+        let reach = instructions.iter().flat_map(Instruction::registers).max().map_or(0, |last| last as usize + 1);
+        Program { instructions, reach, ..self }
+    }
+}
+
 /// The earlier positions of each game in a block.
 pub(super) trait Past {
     /// How often a key is among `within` entries, after the latest `skip`.
     fn count(&self, lane: usize, whole: bool, key: u64, skip: usize, within: usize) -> u64;
     fn push(&mut self, lane: usize, keys: Keys);
+
+    /// `count` for some lanes, given the keys and how far to look back. One call spares a look-up for each lane.
+    fn count_each(&self, lanes: u64, whole: bool, skip: usize, [keys, within, counts]: [&[Cell<u64>]; 3]) {
+        for lane in bits_of(lanes) {
+            let within = usize::try_from(within[lane].get().cast_signed().max(0)).unwrap_or(usize::MAX);
+            counts[lane].set(self.count(lane, whole, keys[lane].get(), skip, within));
+        }
+    }
+
+    fn push_each(&mut self, lanes: u64, [boards, positions]: [&[Cell<u64>]; 2]) {
+        bits_of(lanes).for_each(|lane| self.push(lane, [boards[lane].get(), positions[lane].get()]));
+    }
 }
 
 /// What a program can reach beyond its registers. Sets of lanes have a bit for each.
 pub(super) struct Host<'a> {
     /// The lanes to work on.
     pub lanes: u64,
+    /// Those of them that are not yet sent to a queue.
+    unsent: u64,
     pub past: &'a mut dyn Past,
     /// The values of the dice, where they are given.
     pub rolls: &'a [i64],
@@ -74,17 +104,27 @@ pub(super) struct Host<'a> {
 
 impl<'a> Host<'a> {
     #[inline(always)]
+    fn send(&mut self, queue: usize, lanes: u64) {
+        let lanes = lanes & self.unsent;
+        self.queues[queue % QUEUES] |= lanes;
+        self.sent |= u32::from(lanes != 0) << (queue % QUEUES);
+        self.unsent ^= lanes;
+    }
+
+    #[inline(always)]
     pub fn new(lanes: u64, past: &'a mut dyn Past, queues: &'a mut [u64; QUEUES]) -> Host<'a> {
-        Host { lanes, past, rolls: &[], queues, sent: 0, fault: None }
+        Host { lanes, unsent: lanes, past, rolls: &[], queues, sent: 0, fault: None }
     }
 }
 
 /// Runs a program. All that it calls is inlined, so as to be compiled for the caller's processor.
 #[inline(always)]
 fn interpret<const N: usize, V: Vector>(program: &Program, registers: &[Column<N>], host: &mut Host<'_>) {
-    let (instructions, mut next) = (program.instructions.as_slice(), 0);
+    let (instructions, mut next) = (program.instructions(), 0);
+    assert!(program.reach <= registers.len());
     while let Some(instruction) = instructions.get(next) {
         next += 1;
-        instruction::execute::<N, V>(instruction, &mut next, program, registers, host);
+        // SAFETY: every register that it names is below `reach`.
+        unsafe { instruction::execute::<N, V>(instruction, &mut next, program, registers, host) };
     }
 }

@@ -31,60 +31,80 @@ impl Beam {
     #[inline(always)]
     pub(super) fn cast<const N: usize, V: Vector>(&self, registers: &[Column<N>], from: &[usize], to: &[usize]) {
         match (to.len(), self.upward) {
-            (2, true) => self.fill::<N, V, 2, true>(registers, from, to),
-            (2, false) => self.fill::<N, V, 2, false>(registers, from, to),
-            (_, true) => self.fill::<N, V, WIDEST, true>(registers, from, to),
-            (_, false) => self.fill::<N, V, WIDEST, false>(registers, from, to),
+            (2, true) if self.stride < 64 => self.fill_two::<N, V, true>(registers, from, to),
+            (2, false) if self.stride < 64 => self.fill_two::<N, V, false>(registers, from, to),
+            (_, true) => self.fill::<N, V, true>(registers, from, to),
+            (_, false) => self.fill::<N, V, false>(registers, from, to),
+        }
+    }
+
+    /// As `fill`, in the processor's registers.
+    #[inline(always)]
+    fn fill_two<const N: usize, V: Vector, const UP: bool>(&self, registers: &[Column<N>], from: &[usize], to: &[usize]) {
+        let (early, late) = if UP { (0, 1) } else { (1, 0) };
+        let [start, next] = [&registers[from[early]], &registers[from[late]]];
+        let through = [&registers[from[2 + early]], &registers[from[2 + late]]];
+        let (seen, targets) = ([&registers[to[early]], &registers[to[late]]], [V::splat(self.targets[early]), V::splat(self.targets[late])]);
+        for at in starts::<N, V>() {
+            let mut reached = [start.get::<V>(at), next.get(at)];
+            let mut open = [through[0].get::<V>(at) & targets[0], through[1].get::<V>(at) & targets[1]];
+            let (mut stride, mut left) = (self.stride, self.doublings);
+            while left > 0 && stride < 64 {
+                reached[1] = reached[1] | open[1] & carried::<V, UP>(reached[1], reached[0], stride);
+                reached[0] = reached[0] | open[0] & on::<V, UP>(reached[0], stride);
+                open = [open[0] & on::<V, UP>(open[0], stride), open[1] & carried::<V, UP>(open[1], open[0], stride)];
+                (stride, left) = (stride << 1, left.wrapping_sub(1));
+            }
+            if left > 0 {
+                reached[1] = reached[1] | open[1] & on::<V, UP>(reached[0], stride % 64);
+            }
+            seen[0].set(at, on::<V, UP>(reached[0], self.stride) & targets[0]);
+            seen[1].set(at, carried::<V, UP>(reached[1], reached[0], self.stride) & targets[1]);
         }
     }
 
     /// Kogge and Stone's fill, and then one more step. Words are held in the order that the ray passes them.
     #[inline(always)]
-    fn fill<const N: usize, V: Vector, const W: usize, const UP: bool>(
-        &self,
-        registers: &[Column<N>],
-        from: &[usize],
-        to: &[usize],
-    ) {
-        let (width, nothing) = (if W == 2 { W } else { to.len().min(W) }, V::splat(0));
-        let word = |index: usize| if UP { index } else { width - 1 - index }.min(width - 1);
-        let column = |at: &[usize], index: usize| &registers[at[word(index.min(width - 1))]];
-        let sources: [_; W] = std::array::from_fn(|index| column(from, index));
-        let through: [_; W] = std::array::from_fn(|index| column(&from[width..], index));
-        let results: [_; W] = std::array::from_fn(|index| column(to, index));
-        let targets: [u64; W] = std::array::from_fn(|index| self.targets[word(index.min(width - 1))]);
-        let (mut reached, mut open) = ([nothing; W], [nothing; W]);
+    fn fill<const N: usize, V: Vector, const UP: bool>(&self, registers: &[Column<N>], from: &[usize], to: &[usize]) {
+        let (width, mut reached, mut open) = (to.len().min(WIDEST), [V::splat(0); WIDEST], [V::splat(0); WIDEST]);
         for at in starts::<N, V>() {
             for index in 0..width {
-                (reached[index], open[index]) =
-                    (sources[index].get(at), through[index].get::<V>(at) & V::splat(targets[index]));
+                let word = if UP { index } else { width - 1 - index };
+                reached[index] = registers[from[word]].get(at);
+                open[index] = registers[from[width + word]].get::<V>(at) & V::splat(self.targets[word]);
             }
             for doubling in 0..self.doublings {
                 let stride = self.stride << doubling;
                 for index in (0..width).rev() {
-                    reached[index] = reached[index] | open[index] & shifted::<V, W, UP>(&reached, index, stride);
-                    open[index] = open[index] & shifted::<V, W, UP>(&open, index, stride);
+                    reached[index] = reached[index] | open[index] & shifted::<V, UP>(&reached, index, stride);
+                    open[index] = open[index] & shifted::<V, UP>(&open, index, stride);
                 }
             }
             for index in 0..width {
-                results[index].set(at, shifted::<V, W, UP>(&reached, index, self.stride) & V::splat(targets[index]));
+                let word = if UP { index } else { width - 1 - index };
+                registers[to[word]].set(at, shifted::<V, UP>(&reached, index, self.stride) & V::splat(self.targets[word]));
             }
         }
     }
 }
 
+#[inline(always)]
+fn on<V: Vector, const UP: bool>(word: V, bits: u32) -> V {
+    if UP { word << bits } else { word >> bits }
+}
+
+/// A word that is moved on by 1 to 63 bits, with those that come over from the word before it.
+#[inline(always)]
+fn carried<V: Vector, const UP: bool>(word: V, before: V, bits: u32) -> V {
+    if UP { word << bits | before >> (64 - bits) } else { word >> bits | before << (64 - bits) }
+}
+
 /// One word of a long number that is moved on by some bits.
 #[inline(always)]
-fn shifted<V: Vector, const W: usize, const UP: bool>(words: &[V; W], index: usize, stride: u32) -> V {
-    let (whole, bits, nothing) = (stride as usize / 64, stride % 64, V::splat(0));
-    // Two words are told apart by branches, so that they stay in the processor's registers.
-    let (near, far) = match (W, index, whole) {
-        (2, 0, 0) | (2, 1, 1) => (words[0], nothing),
-        (2, 1, 0) => (words[1], words[0]),
-        (2, ..) => (nothing, nothing),
-        _ if index > whole => (words[(index - whole) % W], words[(index - whole - 1) % W]),
-        _ if index == whole => (words[0], nothing),
-        _ => (nothing, nothing),
-    };
-    if UP { near << bits | far >> 1 >> (63 - bits) } else { near >> bits | far << 1 << (63 - bits) }
+fn shifted<V: Vector, const UP: bool>(words: &[V; WIDEST], index: usize, stride: u32) -> V {
+    match (index.checked_sub(stride as usize / 64), stride % 64) {
+        (None, _) => V::splat(0),
+        (Some(word @ 0), bits) | (Some(word), bits @ 0) => on::<V, UP>(words[word % WIDEST], bits),
+        (Some(word), bits) => carried::<V, UP>(words[word % WIDEST], words[(word - 1) % WIDEST], bits),
+    }
 }

@@ -51,11 +51,7 @@ impl<const N: usize> Column<N> {
     /// A bit for each lane whose mask is set.
     #[inline(always)]
     pub fn flags<V: Vector>(&self) -> u64 {
-        let mut flags = 0;
-        for at in starts::<N, V>() {
-            flags |= self.get::<V>(at).signs() << at;
-        }
-        flags
+        V::meeting(&self.0, &self.0)
     }
 
     #[inline(always)]

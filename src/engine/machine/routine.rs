@@ -4,7 +4,7 @@
 //! first register leaves the other lanes' results unspecified, and their random streams untouched.
 
 use super::draw::{below, draw, random};
-use super::vector::Vector;
+use super::vector::{EVERY_BYTE, Vector};
 use super::{Beam, Column, Flow, Host, Origins, Walks, starts};
 use crate::board::bits_of;
 use crate::engine::state::{Fault, Move, pick_shift};
@@ -21,7 +21,7 @@ pub(in crate::engine) enum Routine {
     /// Start and the cells to look through; gives the cells seen.
     Ray(Arc<Beam>),
     /// Mask and words; gives how many bits they hold, and the index of one drawn uniformly. With no bits, nothing is
-    /// drawn and the index is past them all. Two more results are scratch.
+    /// drawn and the index is past them all. A third result is scratch.
     Draw,
     /// A bound below 2^32; gives a number below it. A bound of 0 draws nothing and gives 0.
     Below,
@@ -86,7 +86,7 @@ impl Call {
             let lap = route & if clockwise { last.wrapping_neg() } else { last | last.wrapping_sub(1) };
             dealt[lane].set(lap.rotate_left(turn));
             lasts[lane].set(last.rotate_left(turn));
-            laps[lane].set(u64::from(whole) * 0x0101_0101_0101_0101);
+            laps[lane].set(u64::from(whole) * EVERY_BYTE);
         }
     }
 
@@ -153,18 +153,9 @@ impl Call {
                 }
             }
             Routine::Repeats { whole, skip } => {
-                let (keys, within, counts) = (&from(1).0, &from(2).0, &to(0).0);
-                for lane in bits_of(from(0).flags::<V>()).map(|lane| lane % N) {
-                    let within = usize::try_from(within[lane].get().cast_signed().max(0)).unwrap_or(usize::MAX);
-                    counts[lane].set(host.past.count(lane, *whole, keys[lane].get(), *skip, within));
-                }
+                host.past.count_each(from(0).flags::<V>(), *whole, *skip, [&from(1).0, &from(2).0, &to(0).0]);
             }
-            Routine::Remember => {
-                let (boards, positions) = (&from(1).0, &from(2).0);
-                for lane in bits_of(from(0).flags::<V>()).map(|lane| lane % N) {
-                    host.past.push(lane, [boards[lane].get(), positions[lane].get()]);
-                }
-            }
+            Routine::Remember => host.past.push_each(from(0).flags::<V>(), [&from(1).0, &from(2).0]),
             Routine::Fail(fault) => {
                 if let Some(lane) = bits_of(from(0).flags::<V>()).next() {
                     host.fault.get_or_insert((lane, *fault));

@@ -3,6 +3,9 @@
 use std::cell::Cell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
+/// The lowest bit of every byte.
+pub(in crate::engine) const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+
 pub(in crate::engine) trait Vector:
     Copy
     + BitAnd<Output = Self>
@@ -42,11 +45,56 @@ pub(in crate::engine) trait Vector:
         self.multiply_halves(other) + ((self.multiply_halves(other >> 32) + (self >> 32).multiply_halves(other)) << 32)
     }
 
+    /// A bit for each lane in which two registers have a bit in common.
+    #[inline(always)]
+    fn meeting<const N: usize>(a: &[Cell<u64>; N], b: &[Cell<u64>; N]) -> u64 {
+        let mut flags = 0;
+        for at in (0..N).step_by(Self::LANES) {
+            flags |= (!(Self::load(&a[at..]) & Self::load(&b[at..])).equal(Self::splat(0))).signs() << at;
+        }
+        flags
+    }
+
+    /// Each of the lowest byte's bits as a whole byte.
+    #[inline(always)]
+    fn spread(self) -> Self {
+        let byte = self & Self::splat(0xff);
+        let nibbles = (byte | byte << 28) & Self::splat(0x0000_000f_0000_000f);
+        let pairs = (nibbles | nibbles << 14) & Self::splat(0x0003_0003_0003_0003);
+        let bits = (pairs | pairs << 7) & Self::splat(EVERY_BYTE);
+        (bits << 8) - bits
+    }
+
+    /// A bit for each byte that is from `least` to `most`.
+    #[inline(always)]
+    fn bytes_within(self, least: u8, most: u8) -> Self {
+        let above = if most == u8::MAX { Self::splat(0) } else { at_least(self, most + 1) };
+        let bits = (at_least(self, least) & !above) >> 7 & Self::splat(EVERY_BYTE);
+        let pairs = bits | bits >> 7;
+        let nibbles = pairs | pairs >> 14;
+        (nibbles | nibbles >> 28) & Self::splat(0xff)
+    }
+
+    /// The sum of the bytes, which must be below 256.
+    #[inline(always)]
+    fn sum_bytes(self) -> Self {
+        let halves = self + (self >> 32);
+        let quarters = halves + (halves >> 16);
+        (quarters + (quarters >> 8)) & Self::splat(0xff)
+    }
+
     /// `yes` where this mask is set, and `no` elsewhere.
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
         self & yes | !self & no
     }
+}
+
+/// The top bit of each byte that is at least `least`. The other bits are unspecified.
+#[inline(always)]
+fn at_least<V: Vector>(bytes: V, least: u8) -> V {
+    let low_bits = (bytes | V::splat(EVERY_BYTE << 7)) - V::splat(u64::from(least % 128) * EVERY_BYTE);
+    if least < 128 { low_bits | bytes } else { low_bits & bytes }
 }
 
 #[inline(always)]

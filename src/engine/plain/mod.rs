@@ -9,7 +9,7 @@ mod turn;
 
 pub(super) use script::Objection;
 
-use super::rules::{Reading, Rules};
+use super::rules::Rules;
 use super::state::{Cause, Dice, Fault, Fields, History, Move, Phase, Position, Rng, Words, read_set, write_set};
 use crate::board::{CellSet, Colour};
 use crate::language::tree::{Expr, Local, Statement, Type};
@@ -196,7 +196,7 @@ impl Plain {
         Ok(run.preferred)
     }
 
-    fn numbers(&self, position: &Position, exprs: [&Expr; 2]) -> Result<[i64; 2], Fault> {
+    pub fn numbers(&self, position: &Position, exprs: [&Expr; 2]) -> Result<[i64; 2], Fault> {
         self.ask(position, |context| exprs.map(|expr| context.number(expr, &self.unpack(&position.words))))
     }
 }
@@ -264,11 +264,6 @@ impl Rules for Plain {
             Ok(Ran::UpTo(die)) => Some(die),
             _ => None,
         });
-    }
-
-    fn reading(&self, exprs: &[Expr; 2]) -> Reading {
-        let (plain, exprs) = (self.clone(), exprs.clone());
-        Box::new(move |position| plain.numbers(position, exprs.each_ref()))
     }
 
     fn preferences(

@@ -65,32 +65,43 @@ impl Checker<'_> {
             Some(1) if ways.iter().all(|(_, on)| on.is_constant()) => cells.shift(&self.fixed_ways(&call[1])?),
             Some(times) => each_way(&ways, |way| step(&cells, &stride(way, times as usize))),
             None => {
-                let mut parts = vec![times.binary(Operator::Less, &Expr::number(1)).choose(&cells, &Expr::none())];
+                let stays = times.binary(Operator::Less, &Expr::number(1));
+                let mut parts = vec![stays.choose(&cells, &Expr::none())];
                 for (way, on) in &ways {
-                    // Every stride, until they run off the board or come round to the first.
-                    let longer = |stride: &Way| {
-                        Some(stride.then(way)).filter(|next| next != way && next.steps().next().is_some())
-                    };
-                    let strides: Vec<Way> =
-                        std::iter::successors(Some(way.clone()), longer).take(limits::CELLS + 1).collect();
-                    self.charge(strides.len());
-                    if strides.len() > limits::CELLS {
-                        return Err(self.not_fixed(call["times"].span));
+                    let stepped = self.steps(&cells, way, &times).ok_or_else(|| self.not_fixed(call["times"].span))?;
+                    // One direction that is always there also gives the cells for no steps.
+                    if ways.len() == 1 && on.is_constant() {
+                        parts.clear();
                     }
-                    let mut beyond = times.binary(Operator::Subtract, &Expr::number(1));
-                    if strides[strides.len() - 1].then(way) == *way {
-                        let round = beyond.binary(Operator::Remainder, &Expr::number(strides.len() as i64));
-                        beyond = beyond.binary(Operator::Min, &round);
-                    }
-                    let chosen = |at: i64| on.and(&beyond.binary(Operator::Equal, &Expr::number(at)));
-                    parts.extend(
-                        (0..).zip(&strides).map(|(at, stride)| chosen(at).choose(&step(&cells, stride), &Expr::none())),
-                    );
+                    parts.push(on.choose(&stepped, &Expr::none()));
                 }
                 Expr::union_of(parts)
             }
         };
         Ok(Value::set(shifted, call[0].value.is_cell() && is_one(&ways)))
+    }
+
+    /// The cells after a number of steps that is not fixed, taken as a stride for each of its bits. `None` if the
+    /// way takes too long to come round.
+    fn steps(&mut self, cells: &Expr, way: &Way, times: &Expr) -> Option<Expr> {
+        // Every stride, until they run off the board or come round to the first.
+        let longer = |stride: &Way| Some(stride.then(way)).filter(|next| next != way && next.steps().next().is_some());
+        let strides: Vec<Way> = std::iter::successors(Some(way.clone()), longer).take(limits::CELLS + 1).collect();
+        self.charge(strides.len());
+        let count = Some(strides.len() as i64).filter(|_| strides.len() <= limits::CELLS)?;
+        let (one, at_least) = (Expr::number(1), times.binary(Operator::Max, &Expr::number(0)));
+        let times = match strides[strides.len() - 1].then(way) == *way {
+            true => {
+                let round = at_least.binary(Operator::Subtract, &one).binary(Operator::Remainder, &Expr::number(count));
+                at_least.binary(Operator::Min, &round.binary(Operator::Add, &one))
+            }
+            false => at_least.binary(Operator::Min, &Expr::number(count + 1)),
+        };
+        let bits = (0..).map(|bit| 1 << bit).take_while(|&bit| bit <= times.range().1.min(count + 1));
+        Some(bits.fold(cells.clone(), |cells, bit| {
+            let is_clear = times.binary(Operator::Remainder, &Expr::number(2 * bit)).binary(Operator::Less, &Expr::number(bit));
+            is_clear.not().choose(&step(&cells, &stride(way, bit as usize)), &cells)
+        }))
     }
 
     pub(super) fn ray(&mut self, call: &Call) -> Checked<Value> {

@@ -3,19 +3,40 @@
 use super::context::{Context, Searched, Valuer, for_seat};
 use super::ordering::Ordering;
 use super::table::{Entry, Table};
-use crate::engine::{Move, Node, Position, Seat};
+use crate::board::Colour;
+use crate::engine::{Move, Node, Nursery, Position, Seat};
 
 pub(super) struct AlphaBeta<'a> {
     context: Context<'a>,
     table: Table,
     ordering: Ordering,
-    /// Lists of moves and their order, kept to be filled again.
-    spare: Vec<(Vec<Move>, Vec<u64>)>,
+    /// Lists of moves, kept to be filled again.
+    spare: Vec<Vec<Move>>,
+    /// `None` if the evaluation takes positions one at a time.
+    nursery: Option<Nursery>,
+}
+
+/// One position's search so far, for its mover.
+struct Window {
+    seat: Seat,
+    beta: f64,
+    value: f64,
+    best: Option<Move>,
+}
+
+impl Window {
+    #[inline]
+    fn note(&mut self, tried: Move, value: f64) {
+        if value > self.value {
+            (self.value, self.best) = (value, Some(tried));
+        }
+    }
 }
 
 impl<'a> AlphaBeta<'a> {
     pub fn new(context: Context<'a>, table: usize) -> AlphaBeta<'a> {
-        AlphaBeta { context, table: Table::new(table), ordering: Ordering::new(), spare: Vec::new() }
+        let nursery = context.evaluation.is_parallel().then(Nursery::default);
+        AlphaBeta { context, table: Table::new(table), ordering: Ordering::new(), spare: Vec::new(), nursery }
     }
 
     /// The value for `seat` if it is between `alpha` and `beta`; otherwise a bound on it that is not.
@@ -49,24 +70,36 @@ impl<'a> AlphaBeta<'a> {
             self.context.effort.guesses += u64::from(entry.guessed);
             return Ok(value);
         }
-        let (mut moves, mut order) = self.spare.pop().unwrap_or_default();
-        self.context.game.list_moves(position, seat, &mut moves)?;
-        self.ordering.sort(&moves, seat, position.moves_made(), known.map(|entry| entry.best), &mut order);
-
-        let guesses = self.context.effort.guesses;
-        let (mut value, mut best) = (f64::NEG_INFINITY, 0);
-        for (tried, index) in order.iter().map(|&ranked| Ordering::index(ranked)).enumerate() {
-            let next = self.context.after(position, moves[index]);
-            let found = self.try_move(&next, depth - 1, seat, alpha.max(value), beta, tried == 0)?;
-            if found > value {
-                (value, best) = (found, index);
-            }
-            if value >= beta {
-                self.ordering.reward(moves[index], seat, position.moves_made(), depth);
-                break;
+        let (ply, guesses) = (position.moves_made(), self.context.effort.guesses);
+        let mut node = Window { seat, beta, value: f64::NEG_INFINITY, best: None };
+        // The killer mostly ends the search here, and then the moves are never listed.
+        if let Some(killer) = self.ordering.killer(ply).filter(|_| known.is_none()) {
+            self.context.game.check(position)?;
+            let mut next = position.clone();
+            if self.context.game.play_if_legal(&mut next, killer) {
+                node.note(killer, self.try_move(&next, depth - 1, seat, alpha, beta, true)?);
             }
         }
-        self.spare.push((moves, order));
+        if node.value < beta {
+            let mut moves = self.spare.pop().unwrap_or_default();
+            self.context.game.list_moves(position, seat, &mut moves)?;
+            moves.retain(|&other| Some(other) != node.best);
+            self.ordering.sort(&mut moves, seat, ply, known.map(|entry| entry.best));
+            let mut rest = &moves[..];
+            while let Some(&chosen) = rest.first().filter(|_| node.value < beta) {
+                let is_worth_a_block = depth == 1 && node.best.is_some() && rest.len() > 1;
+                let mut tried = if is_worth_a_block { self.try_leaves(position, rest, &mut node)? } else { 0 };
+                if tried == 0 {
+                    let (next, floor) = (self.context.after(position, chosen), alpha.max(node.value));
+                    node.note(chosen, self.try_move(&next, depth - 1, seat, floor, beta, node.best.is_none())?);
+                    tried = 1;
+                }
+                rest = &rest[tried..];
+            }
+            self.spare.push(moves);
+        }
+        let value = node.value;
+        node.best.into_iter().filter(|_| value >= beta).for_each(|cutter| self.ordering.reward(cutter, seat, ply, depth));
         self.table.put(Entry {
             key,
             past,
@@ -75,9 +108,35 @@ impl<'a> AlphaBeta<'a> {
             at_most: value <= alpha,
             at_least: value >= beta,
             guessed: self.context.effort.guesses > guesses,
-            best: best as u32,
+            best: node.best.map_or(0, |best| Ordering::slot(best, seat)),
         });
         Ok(value)
+    }
+
+    /// Values the first of some moves at the horizon in one block, and takes them in order up to a cut-off. Gives how
+    /// many that deals with.
+    fn try_leaves(&mut self, position: &Position, moves: &[Move], node: &mut Window) -> Searched<usize> {
+        let (game, evaluation, mut values) = (self.context.game, self.context.evaluation, [0.0; 64]);
+        let children = self.nursery.as_mut().and_then(|nursery| game.children(position, moves, nursery));
+        let valued = children.and_then(|mut children| {
+            let (count, open) = (children.count, children.open);
+            evaluation.of_each(&mut children, &mut values[..count]).map(|()| (count, open))
+        });
+        let (count, open) = valued.unwrap_or((0, 0));
+        for (child, &chosen) in moves[..count].iter().enumerate() {
+            let value = if open >> child & 1 == 1 {
+                self.context.count_leaf()?;
+                if position.colour(node.seat) == Colour::First { values[child] } else { -values[child] }
+            } else {
+                let next = self.context.after(position, chosen);
+                self.value(&next, 0, node.seat, f64::NEG_INFINITY, f64::INFINITY)?
+            };
+            node.note(chosen, value);
+            if node.value >= node.beta {
+                break;
+            }
+        }
+        Ok(count)
     }
 
     /// Later moves are expected to be no better than `alpha`, which is quicker to show than their value.

@@ -40,10 +40,7 @@ pub(super) struct Context<'a> {
 impl Context<'_> {
     /// Counts a visit. Gives the position's value for the first seat if the search goes no deeper.
     pub fn visit(&mut self, position: &Position, depth: u32) -> Searched<Option<f64>> {
-        if self.budget.is_spent(self.effort.nodes) {
-            return Err(Stop::Spent);
-        }
-        self.effort.nodes += 1;
+        self.count_node()?;
         let value = match position.node() {
             Node::Over(outcome) => self.evaluation.of_end(self.game, position, outcome, depth),
             _ if depth == 0 => {
@@ -54,6 +51,22 @@ impl Context<'_> {
         };
         self.effort.leaves += 1;
         Ok(Some(value))
+    }
+
+    fn count_node(&mut self) -> Searched<()> {
+        if self.budget.is_spent(self.effort.nodes) {
+            return Err(Stop::Spent);
+        }
+        self.effort.nodes += 1;
+        Ok(())
+    }
+
+    /// Counts a visit to an unfinished game at the horizon, whose value is already worked out.
+    #[inline]
+    pub fn count_leaf(&mut self) -> Searched<()> {
+        self.count_node()?;
+        (self.effort.guesses, self.effort.leaves) = (self.effort.guesses + 1, self.effort.leaves + 1);
+        Ok(())
     }
 
     pub fn after(&self, position: &Position, chosen: Move) -> Position {

@@ -4,10 +4,10 @@ use super::connection::Connection;
 use super::context::for_seat;
 use super::lines::open_lines;
 use crate::board::Colour;
-use crate::engine::{Game, Measure, Node, Outcome, Policy, Position, Rng, Seat};
+use crate::engine::{Children, Game, Measure, Node, Outcome, Policy, Position, Rng, Seat};
 use crate::language::description::Verdict;
 use crate::language::did_you_mean;
-use crate::language::tree::{Expr, Operator, Term};
+use crate::language::tree::{Expr, Operator, Term, Type, UNIT};
 use crate::players::play::draw_chance;
 use crate::{Error, Result};
 
@@ -21,19 +21,16 @@ const NAMES: [&str; 7] = ["estimate", "score", "distance", "lines", "material", 
 
 /// Something that a colour has more or less of.
 enum Feature {
-    Estimate,
-    Score,
+    /// A number of the rules, and how many of it make 1.
+    Counted(Measure, f64),
     /// The cells that it needs for the nearest of its connections.
     Distance(Vec<Connection>),
-    /// The lines that it can still complete.
-    Lines(Measure),
-    Material,
     Mobility,
 }
 
 /// A weighted sum of features, each the first seat's less the second's.
 pub(crate) struct Evaluation {
-    terms: Vec<(Feature, f64)>,
+    terms: Vec<(&'static str, Feature, f64)>,
     /// 1 if a high score is good, -1 if a low one is, and 0 if there is no score.
     score_sign: f64,
 }
@@ -45,13 +42,22 @@ impl Evaluation {
         let side = description.side(Colour::First);
         let lowest = description.ends.iter().any(|end| end.verdict == Verdict::LowestScore);
         let score_sign = side.score.as_ref().map_or(0.0, |_| if lowest { -1.0 } else { 1.0 });
-        let term = |name: &str| match name {
-            "estimate" => side.estimate.as_ref().map(|_| (Feature::Estimate, 1.0)),
-            "score" => side.score.as_ref().map(|_| (Feature::Score, score_sign)),
-            "distance" => Connection::all(game).map(|(goals, sign)| (Feature::Distance(goals), -sign)),
-            "lines" => open_lines(game).map(|(lines, sign)| (Feature::Lines(lines), sign)),
-            "material" => Some((Feature::Material, having(game).or(moving(game)).unwrap_or(1.0))),
-            _ => Some((Feature::Mobility, moving(game).unwrap_or(1.0))),
+        let counted = |of: &dyn Fn(Colour) -> Option<Expr>, unit: i64| {
+            Some(Feature::Counted(game.measure([of(Colour::First)?, of(Colour::Second)?]), unit as f64))
+        };
+        let term = |name: &str| {
+            let (feature, weight) = match name {
+                "estimate" => (counted(&|colour| description.side(colour).estimate.clone(), UNIT)?, 1.0),
+                "score" => (counted(&|colour| description.side(colour).score.clone(), UNIT)?, score_sign),
+                "distance" => Connection::all(game).map(|(goals, sign)| (Feature::Distance(goals), -sign))?,
+                "lines" => open_lines(game).map(|(lines, sign)| (Feature::Counted(lines, 1.0), sign))?,
+                "material" => {
+                    let pieces = |colour| Some(Expr::new(Term::Pieces(colour), Type::Set).count());
+                    (counted(&pieces, 1)?, having(game).or(moving(game)).unwrap_or(1.0))
+                }
+                _ => (Feature::Mobility, moving(game).unwrap_or(1.0)),
+            };
+            Some((*NAMES.iter().find(|known| **known == name)?, feature, weight))
         };
         let terms = match name {
             None => match ["estimate", "score", "distance", "lines"].into_iter().find_map(term) {
@@ -61,7 +67,7 @@ impl Evaluation {
                     let material = term("material").filter(|_| sample.captures);
                     let mobility = moving(game).filter(|_| sample.blocks);
                     let weight = if material.is_some() { 1.0 / 16.0 } else { 1.0 };
-                    material.into_iter().chain(mobility.map(|sign| (Feature::Mobility, sign * weight))).collect()
+                    material.into_iter().chain(mobility.map(|sign| ("mobility", Feature::Mobility, sign * weight))).collect()
                 }
             },
             Some("none") => Vec::new(),
@@ -83,14 +89,7 @@ impl Evaluation {
 
     /// The features in use, such as `material + mobility`.
     pub fn name(&self) -> String {
-        let names = self.terms.iter().map(|(feature, _)| match feature {
-            Feature::Estimate => "estimate",
-            Feature::Score => "score",
-            Feature::Distance(_) => "distance",
-            Feature::Lines(_) => "lines",
-            Feature::Material => "material",
-            Feature::Mobility => "mobility",
-        });
+        let names = self.terms.iter().map(|(name, ..)| *name);
         if self.terms.is_empty() { "none".into() } else { names.collect::<Vec<_>>().join(" + ") }
     }
 
@@ -98,10 +97,37 @@ impl Evaluation {
     pub(super) fn of(&self, game: &Game, position: &Position) -> Result<f64> {
         game.check(position)?;
         let mut sum = 0.0;
-        for (feature, weight) in &self.terms {
-            sum += weight * feature.lead(game, position)?;
+        for (_, feature, weight) in &self.terms {
+            sum += weight * feature.lead(feature.read(game, position)?);
         }
-        Ok(compress(sum))
+        Ok(for_seat(position.seat(Colour::First), compress(sum)))
+    }
+
+    /// Whether `of_each` can work out the values of many positions at once.
+    pub(super) fn is_parallel(&self) -> bool {
+        let is_path = |goals: &[Connection]| matches!(goals, [Connection::Path(_)]);
+        self.terms.iter().all(|(_, feature, _)| !matches!(feature, Feature::Distance(goals) if !is_path(goals)))
+    }
+
+    /// Puts into `values` the value of each open child for the first colour, just as `of` would find it.
+    pub(super) fn of_each(&self, children: &mut Children<'_>, values: &mut [f64]) -> Option<()> {
+        values.fill(0.0);
+        for (_, feature, weight) in &self.terms {
+            let mut add = |child: usize, numbers: [i64; 2]| values[child] += weight * feature.lead(numbers);
+            match feature {
+                Feature::Counted(measure, _) => measure.read_each(children, add)?,
+                Feature::Distance(goals) => match &goals[..] {
+                    [Connection::Path(measure)] => measure.read_each(children, add)?,
+                    _ => return None,
+                },
+                Feature::Mobility => {
+                    let counts = [children.count_moves(Colour::First)?, children.count_moves(Colour::Second)?];
+                    (0..children.count).for_each(|child| add(child, [counts[0][child] as i64, counts[1][child] as i64]));
+                }
+            }
+        }
+        values.iter_mut().for_each(|value| *value = compress(*value));
+        Some(())
     }
 
     /// The value of a game that ended with `depth` moves of the search left.
@@ -119,26 +145,24 @@ impl Evaluation {
 }
 
 impl Feature {
-    /// The first seat's less the second's.
+    /// By colour.
     #[inline]
-    fn lead(&self, game: &Game, position: &Position) -> Result<f64> {
-        let by_colour = |[first, second]: [i64; 2]| for_seat(position.seat(Colour::First), (first - second) as f64);
-        let by_seat = |values: Option<[f64; 2]>| values.map_or(0.0, |[first, second]| first - second);
-        let mobility = |seat: Seat| match position.node() {
-            node if node == Node::Choice(seat) => game.count_moves(position, seat),
-            // Play may never reach the position with the other colour to move, so the rules need not cover it.
-            _ => Ok(game.count_moves(&game.edit(position, &[], Some(position.colour(seat))), seat).unwrap_or(0)),
-        };
-        Ok(match self {
-            Feature::Estimate => by_seat(game.estimates(position)?),
-            Feature::Score => by_seat(game.scores(position)?),
-            Feature::Distance(goals) => by_colour(goals.iter().try_fold([i64::MAX; 2], |nearest, goal| {
+    fn read(&self, game: &Game, position: &Position) -> Result<[i64; 2]> {
+        match self {
+            Feature::Counted(measure, _) => measure.read(game, position),
+            Feature::Distance(goals) => goals.iter().try_fold([i64::MAX; 2], |nearest, goal| {
                 goal.distances(game, position).map(|[first, second]| [first.min(nearest[0]), second.min(nearest[1])])
-            })?),
-            Feature::Lines(lines) => by_colour(lines.read(game, position)?),
-            Feature::Material => by_colour(Colour::BOTH.map(|colour| game.pieces(position, colour).len() as i64)),
-            Feature::Mobility => mobility(Seat::First)? as f64 - mobility(Seat::Second)? as f64,
-        })
+            }),
+            // Before the dice fall, nobody has a move.
+            Feature::Mobility if position.node() == Node::Chance => Ok([0; 2]),
+            Feature::Mobility => Ok(Colour::BOTH.map(|colour| game.mobility(position, colour) as i64)),
+        }
+    }
+
+    /// The first colour's less the second's.
+    #[inline]
+    fn lead(&self, [first, second]: [i64; 2]) -> f64 {
+        (first as f64 - second as f64) / if let Feature::Counted(_, unit) = self { *unit } else { 1.0 }
     }
 }
 

@@ -9,47 +9,53 @@ const SLOTS: usize = 2048;
 const PLIES: usize = 64;
 
 pub(super) struct Ordering {
-    /// The slots of the last two moves that caused a cut-off, by ply.
-    killers: [[usize; 2]; PLIES],
+    /// The last two moves that caused a cut-off, by ply.
+    killers: [[Option<Move>; 2]; PLIES],
     history: Vec<u32>,
+    ranks: Vec<u64>,
+    unsorted: Vec<Move>,
 }
 
 impl Ordering {
     pub fn new() -> Ordering {
-        Ordering { killers: [[SLOTS; 2]; PLIES], history: vec![0; SLOTS] }
+        Ordering { killers: [[None; 2]; PLIES], history: vec![0; SLOTS], ranks: Vec::new(), unsorted: Vec::new() }
     }
 
-    /// Fills `order` with an item for each move, most promising first. [`Ordering::index`] reads them.
-    pub fn sort(&self, moves: &[Move], seat: Seat, ply: u32, best: Option<u32>, order: &mut Vec<u64>) {
+    pub fn slot(candidate: Move, seat: Seat) -> u32 {
+        FxBuildHasher.hash_one((candidate, seat.index())) as u32
+    }
+
+    /// The move that last caused a cut-off at a ply. It may be illegal in another position.
+    pub fn killer(&self, ply: u32) -> Option<Move> {
+        self.killers[ply as usize % PLIES][0]
+    }
+
+    /// Puts the most promising moves first. `best` is the slot of the table's.
+    pub fn sort(&mut self, moves: &mut Vec<Move>, seat: Seat, ply: u32, best: Option<u32>) {
         let killers = self.killers[ply as usize % PLIES];
-        order.clear();
-        order.extend(moves.iter().zip(0_u32..).map(|(&candidate, index)| {
-            let lateness = match slot(candidate, seat) {
-                _ if best == Some(index) => 0,
-                slot if slot == killers[0] => 1,
-                slot if slot == killers[1] => 2,
-                slot => (u32::MAX - self.history[slot]).max(3),
+        self.ranks.clear();
+        self.ranks.extend(moves.iter().zip(0_u32..).map(|(&candidate, index)| {
+            let lateness = match Ordering::slot(candidate, seat) {
+                slot if best == Some(slot) => 0,
+                _ if killers[0] == Some(candidate) => 1,
+                _ if killers[1] == Some(candidate) => 2,
+                slot => (u32::MAX - self.history[slot as usize % SLOTS]).max(3),
             };
             u64::from(lateness) << 32 | u64::from(index)
         }));
-        order.sort_unstable();
-    }
-
-    pub fn index(ranked: u64) -> usize {
-        ranked as u32 as usize
+        self.ranks.sort_unstable();
+        std::mem::swap(moves, &mut self.unsorted);
+        moves.clear();
+        moves.extend(self.ranks.iter().map(|&rank| self.unsorted[rank as u32 as usize]));
     }
 
     /// Notes that a move caused a cut-off.
     pub fn reward(&mut self, cutter: Move, seat: Seat, ply: u32, depth: u32) {
-        let slot = slot(cutter, seat);
-        self.history[slot] = self.history[slot].saturating_add(depth * depth);
+        let history = &mut self.history[Ordering::slot(cutter, seat) as usize % SLOTS];
+        *history = history.saturating_add(depth * depth);
         let killers = &mut self.killers[ply as usize % PLIES];
-        if killers[0] != slot {
-            *killers = [slot, killers[0]];
+        if killers[0] != Some(cutter) {
+            *killers = [Some(cutter), killers[0]];
         }
     }
-}
-
-fn slot(candidate: Move, seat: Seat) -> usize {
-    FxBuildHasher.hash_one((candidate, seat.index())) as usize % SLOTS
 }

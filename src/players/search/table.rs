@@ -13,7 +13,7 @@ pub(super) struct Entry {
     pub at_least: bool,
     /// Whether the value rests on the evaluation of an unfinished game.
     pub guessed: bool,
-    /// The index of the best move, which is worth trying first at any depth.
+    /// The `Ordering::slot` of the best move, which is worth trying first at any depth.
     pub best: u32,
 }
 
