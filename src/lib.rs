@@ -3,6 +3,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | load a game and step through its positions | [`Game`], [`Source`] |
+//! | step thousands of games at once | [`Batch`], [`Planes`] |
 //! | use or write a player | [`players`] |
 //! | evaluate a game | [`lab::evaluate()`], [`lab::Plan`] |
 //! | compare or invent variants | [`lab::study`] |

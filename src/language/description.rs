@@ -69,6 +69,18 @@ pub(crate) struct Variable {
     pub initial: Expr,
 }
 
+impl Variable {
+    /// The name of the variable that says that the first player has rolled into this one, until the second has had
+    /// their `start` too. No file can declare such a name.
+    pub fn mark_of(name: &str) -> String {
+        format!("{name}.rolled")
+    }
+
+    pub fn is_mark(&self) -> bool {
+        self.name.contains('.')
+    }
+}
+
 /// An entry of `[moves]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
@@ -136,6 +148,13 @@ pub(crate) struct Side {
 }
 
 impl Side {
+    /// Whether a term is read by a move, or by anything that follows one.
+    pub fn reads_after_start(&self, test: &impl Fn(&Term) -> bool) -> bool {
+        let mut scripts = self.moves.iter().chain([&self.after, &self.finally]).chain(&self.strategies);
+        scripts.any(|script| mentions(script, test))
+            || self.ends.iter().chain(&self.score).chain(&self.estimate).any(|expr| expr.mentions(test))
+    }
+
     /// Whether `start` rolls a die in every position.
     pub fn always_rolls(&self) -> bool {
         self.start.iter().any(|statement| matches!(statement.action, Action::Roll(..)))

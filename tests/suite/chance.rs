@@ -128,6 +128,41 @@ fn each_player_keeps_their_own_roll_in_a_simultaneous_turn() {
 }
 
 #[test]
+fn one_player_may_roll_for_both_but_no_roll_is_lost() {
+    let game = |condition: &str| {
+        game_from(&format!(
+            "board = 'square(9, 1)'\nsetup = 'if white {{ place i1 }}'\nvariables.die = 0\nturn.order = 'simultaneous'\n\
+            turn.start = 'if {condition} {{ die = roll(1..3) }}'\n\
+            moves.a = 'pick c in shift(a1, east, times: die); place c'\noutcome.end = 'draw if moves_made > 0'"
+        ))
+    };
+    for condition in ["any(mine)", "any(theirs)", "die == 0"] {
+        let game = game(condition);
+        let position = game.after(&game.start(), "?2").unwrap();
+        assert_eq!(game.position_text(&position), "........O both die=2 rolled", "{condition}");
+    }
+    let both = game("count(mine) < 5");
+    let error = both.after(&both.start(), "?1 ?3").unwrap_err().to_string();
+    assert!(error.contains("the first roll would be lost"), "{error}");
+}
+
+#[test]
+fn repeats_sees_each_turn_before_its_roll() {
+    let ends_after = |table: &str, steps: &str| {
+        let game = game_from(&format!(
+            "board = 'square(1)'\n{table}.die = 0\nturn.start = 'die = roll(1..2)'\nmoves.wait = ''\n\
+            outcome.end = 'draw if repeats(position) > 0'"
+        ));
+        matches!(game.after(&game.start(), steps).unwrap().node(), gamelab::Node::Over(_))
+    };
+    // White's second turn begins as the first did if black has rolled the same again.
+    assert!(ends_after("variables", "?1 wait ?2 wait ?1 wait"));
+    assert!(!ends_after("variables", "?1 wait ?2 wait ?2 wait"));
+    assert!(ends_after("variables", "?1 wait ?2 wait ?2 wait ?1"));
+    assert!(ends_after("counters", "?1 wait ?2 wait"));
+}
+
+#[test]
 fn every_figure_counts_a_game_that_ends_on_its_first_roll() {
     let game = game_from(
         "board = 'square(1)'\nvariables.die = 0\nturn.start = 'die = roll(1..2)'\n\
@@ -146,7 +181,7 @@ fn every_figure_counts_a_game_that_ends_on_its_first_roll() {
 #[test]
 fn a_record_that_gives_every_die_in_every_turn_opens() {
     let text = "extends = 'tictactoe'\nvariables.n = 0\nturn.start = 'if moves_made == 0 { n = roll(1..6) } else if moves_made == 2 { n = roll(7..9) }'";
-    let record = b"gamelab moves 1\n?3+8 a1 ?5+7 b1 ?2+9 c1 ?1+7\n";
+    let record = b"gamelab moves 1\n?3+8 a1 ?5+7 b1 ?2+9 c1 ?1+7 *\n";
     let replay = Replay::from_bytes(record, Some(&Source::from_text("test", text).unwrap())).unwrap();
     assert_eq!(replay.step_names(), ["?3", "a1", "b1", "?9", "c1"]);
 }

@@ -78,7 +78,9 @@ fn check_finds_faults_by_playing() {
 fn explain_names_what_applies_and_what_blocks() {
     assert!(run(&["check", "hex", "--explain"]).stdout.contains("random games fill the board and bisect"));
     assert!(
-        run(&["check", "amazons", "--explain"]).stdout.contains("because of `pick target in ray(to, around) & empty`")
+        run(&["check", "amazons", "--explain"])
+            .stdout
+            .contains("pick by pick from `pick target in ray(to, around) & empty`")
     );
 }
 

@@ -88,12 +88,12 @@ fn bad_sweeps_and_figures_are_explained() {
 }
 
 #[test]
-fn a_parameter_that_nothing_reads_is_warned_of_before_the_run() {
+fn a_near_miss_of_a_parameter_is_refused_before_the_run() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("v.toml"), "extends = 'connect4'\nparams.colums = 5").unwrap();
     for command in ["eval v.toml", "compare connect4 v.toml"] {
         let command = format!("{command} --players random --games 2 --rollouts 0");
         let output = crate::support::run_in(folder.path(), &command.split(' ').collect::<Vec<_>>());
-        assert!(output.status == 0 && output.stderr.contains("did you mean `columns`?"), "{}", output.stderr);
+        assert!(output.status == 1 && output.stderr.contains("did you mean `columns`?"), "{}", output.stderr);
     }
 }

@@ -63,8 +63,8 @@ fn past_each_limit_the_command_refuses() {
         ("check", small.clone() + &lines(1001, |at| format!("define.d{at} = 1")), "limit of 1000 entries"),
         ("check", small.clone() + &"[[examples]]\nmoves = 'a1'\n".repeat(201), "limit of 200 examples"),
         ("check", picks(10, "all"), "limit of 1000000 moves"),
-        ("check", picks(24, "a1"), "limit of 23 picks"),
-        ("check", stone(3, "chain { pick d in all }"), "limit of 23 picks"),
+        ("check", picks(256, "a1"), "limit of 255 picks"),
+        ("check", stone(3, "chain { pick d in all }"), "limit of 255 picks"),
         ("check", stone(3, "repeat 10001 { place c }"), "limit is 10000 rounds"),
         ("perft --depth 1", stone(5, "") + "turn = { order = 'simultaneous', moves = 8 }", "limit of 1000000"),
     ];
@@ -83,7 +83,7 @@ fn just_within_each_limit_the_command_works() {
         ("show", brackets(48), "moves (9)"),
         ("show", definitions(97, "beside($)"), "moves (9)"),
         ("show", definitions(12, "shift($, east) | beside($)"), "moves (9)"),
-        ("show", picks(23, "a1"), "moves (1)"),
+        ("show", picks(255, "a1"), "moves (1)"),
         ("check", endless, "still going at the cap of 10000 moves"),
         ("check", costly, "so costly"),
     ];

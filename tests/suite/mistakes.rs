@@ -180,7 +180,7 @@ fn past_each_limit_there_is_a_refusal() {
         (rule("place d0".to_owned()) + "\ndefine.d40 = 'mine'\n" + &doubling, "past the limit of 200000 terms"),
         (rule(format!("place row([{}2])", "1, ".repeat(10_000))), "more than the limit of 10000 numbers"),
         (rule(format!("place [{}a1]", "unheard_of, ".repeat(5000))), "unknown word `unheard_of`"),
-        (rule("pick a in all; ".repeat(24)), "more than the limit of 23 picks"),
+        (rule("pick a in all; ".repeat(256)), "more than the limit of 255 picks"),
         (
             rule("repeat 5000 { repeat 5000 { remove a1 } }".to_owned()),
             "must be from 0 to 2 (the limit is 10000 rounds",
@@ -195,7 +195,7 @@ fn past_each_limit_there_is_a_refusal() {
     }
     for (script, refusal) in [
         ("pick a in all; ".repeat(4), "limit of 1000000 moves"),
-        ("chain { pick a in a1 }".to_owned(), "limit of 23 picks"),
+        ("chain { pick a in a1 }".to_owned(), "limit of 255 picks"),
     ] {
         let game = crate::support::game_from(&rule(script));
         assert!(game.legal_moves(&game.start(), gamelab::Seat::First).unwrap_err().to_string().contains(refusal));

@@ -176,7 +176,9 @@ impl<'a> Walk<'a> {
             picks,
             weight: completions(script, picks, board)
                 .filter(|weight| weight.range().1 <= room && most_picks(script) <= INLINE_PICKS),
-            has_one_pick_left: chain.is_none() && most_picks(script) == picks + 1 && flat[next..].iter().any(picks_cell),
+            has_one_pick_left: chain.is_none()
+                && most_picks(script) == picks + 1
+                && flat[next..].iter().any(picks_cell),
             doubt: self.doubt.or(later),
             tail: self.tail,
             lands: chain.is_none() && !flat[next..].iter().any(picks_cell),
@@ -235,7 +237,8 @@ impl<'a> Walk<'a> {
             self.test = self.test.take().or_else(|| test_in(&set).filter(|_| found.is_none()));
             found?
         } else {
-            sources = if sources.is_constant() { set } else { set.and(&sources) };
+            let is_open = sources == Expr::cells(self.description.board.cells().clone());
+            sources = if is_open { set } else { set.and(&sources) };
             if let Some((test, holds)) = self.assumed {
                 sources = if holds { test.clone() } else { test.not() }.choose(&sources, &Expr::none());
             }

@@ -12,10 +12,10 @@ pub(super) fn reads(node: &Node, nodes: &[Node]) -> Words {
     match node {
         Node::Input(_) | Node::Lanes => Words::new(),
         Node::Compute(_, from) | Node::Call(_, from) | Node::Send(_, _, from) => from.clone(),
-        Node::Variable(word) | Node::Open { mask: word, .. } | Node::Result(word) => {
-            Words::from_slice(&[*word])
+        Node::Variable(word) | Node::Open { mask: word, .. } | Node::Result(word) => Words::from_slice(&[*word]),
+        Node::Assign { target, mask: ONES, value } if matches!(nodes[target.0 as usize], Node::Input(_)) => {
+            Words::from_slice(&[*value])
         }
-        Node::Assign { target, mask: ONES, value } if matches!(nodes[target.0 as usize], Node::Input(_)) => Words::from_slice(&[*value]),
         Node::Assign { target, mask: ONES, value } => Words::from_slice(&[*target, *value]),
         Node::Assign { target, mask, value } => Words::from_slice(&[*target, *mask, *value]),
         Node::Close(open) => match nodes[open.0 as usize] {
@@ -175,11 +175,7 @@ impl Builder {
                 straight[value.0 as usize] = Some(register);
             }
         }
-        let mut out = Assembler {
-            program,
-            homes: vec![0; nodes.len()],
-            ..Assembler::default()
-        };
+        let mut out = Assembler { program, homes: vec![0; nodes.len()], ..Assembler::default() };
         let (mut opened, mut marked) = (Vec::new(), None);
         for (index, node) in nodes.iter().enumerate().filter(|(index, node)| live[*index] && constant(node).is_none()) {
             let own = |out: &mut Assembler, expiring: &mut Vec<Vec<usize>>, word: usize| {
@@ -235,7 +231,11 @@ impl Builder {
                     out.program.calls.push(Call { routine: routine.clone(), from, to });
                 }
                 Node::Assign { target, mask, value } => {
-                    let to = if let Node::Input(register) = nodes[target.0 as usize] { register } else { out.homes[target.0 as usize] };
+                    let to = if let Node::Input(register) = nodes[target.0 as usize] {
+                        register
+                    } else {
+                        out.homes[target.0 as usize]
+                    };
                     let (code, fixed, from) = match (*mask, constant(&nodes[value.0 as usize])) {
                         (ONES, Some(fixed)) => (Code::Constant, fixed, Vec::new()),
                         (ONES, None) => (Code::Copy, 0, out.registers(nodes, &[*value])),

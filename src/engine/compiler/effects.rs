@@ -10,7 +10,8 @@ impl Compiler<'_> {
         let parts: Vec<Words> = action.expressions().into_iter().map(|part| self.value(part, frame)).collect();
         let board = &frame.words[..self.plan.fields.board];
         let is_vacant = |cells: &Words| frame.vacant.as_ref().is_some_and(|it| it.0 == *cells && *it.1 == *board);
-        let held: Vec<Words> = parts.iter().map(|cells| if is_vacant(cells) { self.no_cells() } else { cells.clone() }).collect();
+        let held: Vec<Words> =
+            parts.iter().map(|cells| if is_vacant(cells) { self.no_cells() } else { cells.clone() }).collect();
         for field in self.plan.fields.on_board() {
             let words = &frame.words[field.words.clone()];
             // The cells that are emptied, those that then get a piece, and whether it is one of this field.

@@ -97,7 +97,8 @@ fn joined(outer: Computed<'_>, word: Word, inner: Computed<'_>) -> Option<Node> 
         };
         let mut words = [0; 3];
         for (bits, from) in words.iter_mut().zip(from) {
-            *bits = inputs.iter().position(|input| input == from).map_or(Some(of_word), |at| REGISTERS.get(at).copied())?;
+            *bits =
+                inputs.iter().position(|input| input == from).map_or(Some(of_word), |at| REGISTERS.get(at).copied())?;
         }
         Some(Operation { constant, ..operation }.apply(words))
     };
@@ -107,7 +108,10 @@ fn joined(outer: Computed<'_>, word: Word, inner: Computed<'_>) -> Option<Node> 
         u64::MAX => u64::MAX,
         _ => !constant,
     };
-    Some(Node::Compute(Operation { constant, ..*form }, order.iter().map(|&at| inputs.get(at).copied()).collect::<Option<_>>()?))
+    Some(Node::Compute(
+        Operation { constant, ..*form },
+        order.iter().map(|&at| inputs.get(at).copied()).collect::<Option<_>>()?,
+    ))
 }
 
 pub(super) fn fuse(nodes: &mut [Node], outputs: &[Word]) {

@@ -225,6 +225,13 @@ impl Compiler<'_> {
             (self.code.without(within, before), picks)
         };
         let heads = (0..heads.len()).map(head).collect();
-        Drawn { total, weight, count: (classes.len() == 1).then_some(count), is_none: self.code.is(count, 0), index, heads }
+        Drawn {
+            total,
+            weight,
+            count: (classes.len() == 1).then_some(count),
+            is_none: self.code.is(count, 0),
+            index,
+            heads,
+        }
     }
 }

@@ -276,7 +276,12 @@ impl Plan {
     fn compile(&self, pass: Pass) -> Box<Program> {
         let is_alone = matches!(
             pass,
-            Pass::Attempt(_) | Pass::Try(_) | Pass::NextDie(_) | Pass::Open | Pass::Make(_, Care::Alone) | Pass::Roll(_, Care::Alone)
+            Pass::Attempt(_)
+                | Pass::Try(_)
+                | Pass::NextDie(_)
+                | Pass::Open
+                | Pass::Make(_, Care::Alone)
+                | Pass::Roll(_, Care::Alone)
         );
         self.probe.iter().for_each(|probe| probe.mark.store(COMPILING, Relaxed));
         let (mut compiler, frame) = Compiler::new(self, is_alone);

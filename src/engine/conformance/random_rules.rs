@@ -24,7 +24,7 @@ const SETS: &[&str] = &[
     "($S & $S)",
     "($S - $S)",
     "shift($S, $W)",
-    "shift($C, $W, times: $N)",
+    "shift($C, $W, times: 3)",
     "beside($S)",
     "ray($S, $W, through: $S)",
     "hop($S, $W, over: $S)",
@@ -117,8 +117,10 @@ const OTHER_MOVES: &[&str] = &[
     "$E",
     "require $T; $E",
     "pick number in 1..3; tally = number",
+    "pick way in around; require any(shift(first(all), way)); pick @a in $S; $E",
+    "pick number in 1..3; require number != 2 and $T; pick @a in $S; $E",
     "pick number in -1..6; require number <= $N and number != tally or $T; tally = number",
-    "pick number in [1, 4, 9]; if $T { pick @a in $S; $E } else { pick more in 0..1; require more < number }",
+    "pick number in [1, 4, 9]; if $T { pick cell in $S; mark = cell } else { pick more in 0..1; require more < number }",
 ];
 /// Dice that are always rolled, that are reached only sometimes, and that are reached more than once.
 const STARTS: &[&str] = &[

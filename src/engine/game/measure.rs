@@ -34,7 +34,12 @@ impl Game {
     /// The positions after the first of some legal moves, as many as suit a block. `None` if they must be made one at
     /// a time.
     #[inline]
-    pub(crate) fn children<'a>(&'a self, position: &'a Position, moves: &[Move], nursery: &'a mut Nursery) -> Option<Children<'a>> {
+    pub(crate) fn children<'a>(
+        &'a self,
+        position: &'a Position,
+        moves: &[Move],
+        nursery: &'a mut Nursery,
+    ) -> Option<Children<'a>> {
         (!position.may_swap).then(|| nursery.raise(&self.compiled, position, moves, self.cap))?
     }
 

@@ -1,9 +1,9 @@
 //! The rules of one game at a time.
 
-use super::{Compiled, Formula};
 use super::listing::Counts;
 use super::past::Shared;
 use super::transfer::Lane;
+use super::{Compiled, Formula};
 use crate::board::{CellSet, Colour};
 use crate::engine::compiler::{Care, Pass, Plan, Queue, Register};
 use crate::engine::machine::{Host, Memory, Processor, Program, QUEUES};
@@ -64,7 +64,14 @@ impl Compiled {
 
     /// Runs a pass, and makes the position what it leaves. If the pass refuses its move, says so and changes nothing.
     #[inline(always)]
-    fn advance(&self, pass: Pass, position: &mut Position, cap: u32, rolls: &[i64], prepare: impl FnOnce(Lane<'_>)) -> bool {
+    fn advance(
+        &self,
+        pass: Pass,
+        position: &mut Position,
+        cap: u32,
+        rolls: &[i64],
+        prepare: impl FnOnce(Lane<'_>),
+    ) -> bool {
         let program = self.plan.program(pass);
         let prepare = |lane: Lane<'_>| {
             lane.set(Register::Cap, cap.into());

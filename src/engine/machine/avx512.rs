@@ -117,8 +117,10 @@ impl<const POPCOUNT: bool> Vector for Avx512<POPCOUNT> {
             *byte = unsafe { _mm512_test_epi64_mask(Self::load(&a[at..]).0, Self::load(&b[at..]).0) }.into();
         }
         unsafe {
-            let low = _mm512_kunpackw(_mm512_kunpackb(bytes[3], bytes[2]).into(), _mm512_kunpackb(bytes[1], bytes[0]).into());
-            let high = _mm512_kunpackw(_mm512_kunpackb(bytes[7], bytes[6]).into(), _mm512_kunpackb(bytes[5], bytes[4]).into());
+            let low =
+                _mm512_kunpackw(_mm512_kunpackb(bytes[3], bytes[2]).into(), _mm512_kunpackb(bytes[1], bytes[0]).into());
+            let high =
+                _mm512_kunpackw(_mm512_kunpackb(bytes[7], bytes[6]).into(), _mm512_kunpackb(bytes[5], bytes[4]).into());
             _mm512_kunpackd(high.into(), low.into())
         }
     }

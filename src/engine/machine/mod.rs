@@ -27,8 +27,8 @@ pub(super) use vector::EVERY_BYTE;
 pub(super) use walks::{Back, Origins, Walks};
 
 use super::state::{Fault, Keys};
-use registers::{Column, starts};
 use crate::board::bits_of;
+use registers::{Column, starts};
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;

@@ -40,11 +40,19 @@ impl Beam {
 
     /// As `fill`, in the processor's registers.
     #[inline(always)]
-    fn fill_two<const N: usize, V: Vector, const UP: bool>(&self, registers: &[Column<N>], from: &[usize], to: &[usize]) {
+    fn fill_two<const N: usize, V: Vector, const UP: bool>(
+        &self,
+        registers: &[Column<N>],
+        from: &[usize],
+        to: &[usize],
+    ) {
         let (early, late) = if UP { (0, 1) } else { (1, 0) };
         let [start, next] = [&registers[from[early]], &registers[from[late]]];
         let through = [&registers[from[2 + early]], &registers[from[2 + late]]];
-        let (seen, targets) = ([&registers[to[early]], &registers[to[late]]], [V::splat(self.targets[early]), V::splat(self.targets[late])]);
+        let (seen, targets) = (
+            [&registers[to[early]], &registers[to[late]]],
+            [V::splat(self.targets[early]), V::splat(self.targets[late])],
+        );
         for at in starts::<N, V>() {
             let mut reached = [start.get::<V>(at), next.get(at)];
             let mut open = [through[0].get::<V>(at) & targets[0], through[1].get::<V>(at) & targets[1]];
@@ -82,7 +90,8 @@ impl Beam {
             }
             for index in 0..width {
                 let word = if UP { index } else { width - 1 - index };
-                registers[to[word]].set(at, shifted::<V, UP>(&reached, index, self.stride) & V::splat(self.targets[word]));
+                registers[to[word]]
+                    .set(at, shifted::<V, UP>(&reached, index, self.stride) & V::splat(self.targets[word]));
             }
         }
     }

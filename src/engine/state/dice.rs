@@ -83,12 +83,12 @@ impl Dice {
                 tree.push(next_die(values));
                 tree[tree.len() - 1]
             },
-            &mut |_, _| {},
+            |_, _| {},
         )?;
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let table = known.entry(tree).or_insert_with_key(|tree| {
             let (mut throws, mut tree) = (Throws::default(), tree.iter());
-            self.walk(&mut |_| *tree.next()?, &mut |path, values| {
+            self.walk(&mut |_| *tree.next()?, |path, values| {
                 throws.chances.push(Chance {
                     name: values.iter().map(i64::to_string).collect::<Vec<_>>().join("+"),
                     probability: path.iter().map(|&(die, face)| self.faces[die][face].1).product(),
@@ -105,7 +105,7 @@ impl Dice {
     fn walk(
         &self,
         next_die: &mut dyn FnMut(&[i64]) -> Option<usize>,
-        leaf: &mut dyn FnMut(&[(usize, usize)], &[i64]),
+        mut leaf: impl FnMut(&[(usize, usize)], &[i64]),
     ) -> Option<()> {
         let (mut path, mut values) = (Vec::new(), Vec::new());
         for _ in 0..limits::CHANCES {

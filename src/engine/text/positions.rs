@@ -4,6 +4,7 @@ use crate::board::{CellSet, Colour};
 use crate::engine::game::Game;
 use crate::engine::state::{Move, Position, Seat};
 use crate::engine::state::{Phase, read_set, write_set};
+use crate::language::description::Variable;
 use crate::language::tree::{Action, Script, Type, UNIT, find};
 use crate::language::{Contents, decimal, diagram, did_you_mean};
 use crate::{Error, Result, limits};
@@ -50,9 +51,15 @@ impl Game {
 
     /// Each variable's name and value, as a position's text has them.
     pub fn variables(&self, position: &Position) -> Vec<(String, String)> {
-        (0..self.description().variables.len())
-            .map(|index| (self.variable_name(index), self.variable_text(&position.words, index)))
-            .collect()
+        self.variables_where(position, |variable, _| !variable.is_mark())
+    }
+
+    fn variables_where(&self, position: &Position, keep: impl Fn(&Variable, &str) -> bool) -> Vec<(String, String)> {
+        let named = |(index, variable)| {
+            let value = self.variable_text(&position.words, index);
+            keep(variable, &value).then(|| (self.variable_name(index), value))
+        };
+        self.description().variables.iter().enumerate().filter_map(named).collect()
     }
 
     /// A position on one line, such as `X../.O./... x moves=2`. Earlier positions are not part of it.
@@ -61,7 +68,8 @@ impl Game {
         let mut parts =
             vec![diagram::write(&self.fixed.fields.unpack(&position.words), &description.board, &description.kinds)];
         parts.push(position.mover.map_or("both", |colour| self.colour_name(colour)).to_owned());
-        parts.extend(self.variables(position).into_iter().map(|(name, value)| format!("{name}={value}")));
+        let variables = self.variables_where(position, |variable, value| !variable.is_mark() || value == "true");
+        parts.extend(variables.into_iter().map(|(name, value)| format!("{name}={value}")));
         parts.extend(
             (position.moves > 0 || self.would_infer_moves(position)).then(|| format!("moves={}", position.moves)),
         );

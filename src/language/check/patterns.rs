@@ -99,7 +99,8 @@ impl Checker<'_> {
         };
         let bits = (0..).map(|bit| 1 << bit).take_while(|&bit| bit <= times.range().1.min(count + 1));
         Some(bits.fold(cells.clone(), |cells, bit| {
-            let is_clear = times.binary(Operator::Remainder, &Expr::number(2 * bit)).binary(Operator::Less, &Expr::number(bit));
+            let is_clear =
+                times.binary(Operator::Remainder, &Expr::number(2 * bit)).binary(Operator::Less, &Expr::number(bit));
             is_clear.not().choose(&step(&cells, &stride(way, bit as usize)), &cells)
         }))
     }

@@ -18,16 +18,16 @@ use super::text::Text;
 use super::tree::{Expr, Script};
 use super::{Diagnostics, Source, Span, did_you_mean, parameters, syntax};
 use crate::board::Colour;
-use std::collections::BTreeSet;
+use dice::Contested;
 use std::path::Path;
 
 /// Merges, parses and checks a source. Independent errors come together.
 pub(crate) fn describe(source: &Source) -> Result<Description, Diagnostics> {
     let mut log = Log::default();
-    let mut result = read(source, &BTreeSet::new(), &mut log);
-    if let Some(own) = result.as_ref().ok().map(dice::overwritten).filter(|own| !own.is_empty()) {
+    let mut result = read(source, &Contested::default(), &mut log);
+    if let Some(contested) = result.as_ref().ok().and_then(Contested::of) {
         log = Log::default();
-        result = read(source, &own, &mut log);
+        result = read(source, &contested, &mut log);
     }
     let diagnostics = log.finish(source);
     match result {
@@ -36,8 +36,7 @@ pub(crate) fn describe(source: &Source) -> Result<Description, Diagnostics> {
     }
 }
 
-/// Each player gets their own of the variables in `own`.
-fn read(source: &Source, own: &BTreeSet<String>, log: &mut Log) -> Checked<Description> {
+fn read(source: &Source, contested: &Contested, log: &mut Log) -> Checked<Description> {
     if source.files.is_empty() {
         return Err(log.error(None, "this source holds no file"));
     }
@@ -48,7 +47,7 @@ fn read(source: &Source, own: &BTreeSet<String>, log: &mut Log) -> Checked<Descr
     let mut checker = Checker::new(names, log);
     board::read(&top, &mut checker)?;
     checker.diagram = board::diagram(&top, &mut checker).unwrap_or_default();
-    names::read_variables(&top, own, &mut checker)?;
+    names::read_variables(&top, contested, &mut checker)?;
     let outcome = section(&top, "outcome");
     let ends = outcome.get("end").map_or(Ok(Vec::new()), |entry| ends(entry, checker.log)).unwrap_or_default();
     let mut dice = Vec::new();
@@ -91,6 +90,7 @@ fn read(source: &Source, own: &BTreeSet<String>, log: &mut Log) -> Checked<Descr
     };
     let turn = turn::read(&top, &mut description, &mut checker);
     let _ = description.sides.iter().try_for_each(|side| dice::check(&description, side, checker.log));
+    contested.watch(&mut description);
     check_unused(&mut checker);
     check_complete(&top, &description, checker.log);
     description.work =

@@ -1,5 +1,6 @@
 //! What a file declares: players, definitions, kinds of piece and variables.
 
+use super::dice::Contested;
 use crate::board::Colour;
 use crate::language::check::{Body, Checker, Definition, Names, Part, Typed, Value};
 use crate::language::description::{self, Variable};
@@ -9,10 +10,10 @@ use crate::language::keys::check_keys;
 use crate::language::syntax::{self, Form, Phrase};
 use crate::language::syntax_error::STATEMENTS;
 use crate::language::text::{Text, ends_word};
-use crate::language::tree::Type;
+use crate::language::tree::{Expr, Type};
 use crate::language::{Parameter, Span};
 use crate::limits;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The names of the built-in players, which a strategy would hide.
@@ -178,11 +179,11 @@ pub(super) fn read(top: &Table, parameters: Vec<Parameter>, log: &mut Log) -> Ch
 }
 
 /// Variables come last, since their first values may name cells.
-pub(super) fn read_variables(top: &Table, own: &BTreeSet<String>, checker: &mut Checker<'_>) -> Checked<()> {
+pub(super) fn read_variables(top: &Table, contested: &Contested, checker: &mut Checker<'_>) -> Checked<()> {
     let mut variables = Vec::new();
     let mut declare = |name: &String, entry: &Entry, counter: bool| -> Checked<()> {
         let entries = by_player(entry, &checker.names.players.clone(), checker.log)?;
-        let is_each = matches!(entry.kind, Kind::Table(_)) || own.contains(name);
+        let is_each = matches!(entry.kind, Kind::Table(_)) || contested.own.contains(name);
         let owners = if is_each { Colour::BOTH.map(Some).to_vec() } else { vec![None] };
         let mut model = None;
         for (owner, entry) in owners.into_iter().zip(entries) {
@@ -205,6 +206,14 @@ pub(super) fn read_variables(top: &Table, own: &BTreeSet<String>, checker: &mut 
         .into_iter()
         .flat_map(|table| section(top, table).iter().map(move |(name, entry)| (name, entry, table == "counters")));
     let declared: Vec<_> = entries.map(|(name, entry, counter)| declare(name, entry, counter)).collect();
+    variables.extend(contested.watched.iter().map(|name| Variable {
+        name: Variable::mark_of(name),
+        owner: None,
+        of: Type::Truth,
+        fraction: false,
+        counter: true,
+        initial: Expr::truth(false),
+    }));
     (checker.me, checker.names.variables) = (Colour::First, variables);
     declared.into_iter().collect()
 }

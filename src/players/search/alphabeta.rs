@@ -99,7 +99,10 @@ impl<'a> AlphaBeta<'a> {
             self.spare.push(moves);
         }
         let value = node.value;
-        node.best.into_iter().filter(|_| value >= beta).for_each(|cutter| self.ordering.reward(cutter, seat, ply, depth));
+        node.best
+            .into_iter()
+            .filter(|_| value >= beta)
+            .for_each(|cutter| self.ordering.reward(cutter, seat, ply, depth));
         self.table.put(Entry {
             key,
             past,

@@ -67,7 +67,10 @@ impl Evaluation {
                     let material = term("material").filter(|_| sample.captures);
                     let mobility = moving(game).filter(|_| sample.blocks);
                     let weight = if material.is_some() { 1.0 / 16.0 } else { 1.0 };
-                    material.into_iter().chain(mobility.map(|sign| ("mobility", Feature::Mobility, sign * weight))).collect()
+                    material
+                        .into_iter()
+                        .chain(mobility.map(|sign| ("mobility", Feature::Mobility, sign * weight)))
+                        .collect()
                 }
             },
             Some("none") => Vec::new(),
@@ -122,7 +125,8 @@ impl Evaluation {
                 },
                 Feature::Mobility => {
                     let counts = [children.count_moves(Colour::First)?, children.count_moves(Colour::Second)?];
-                    (0..children.count).for_each(|child| add(child, [counts[0][child] as i64, counts[1][child] as i64]));
+                    (0..children.count)
+                        .for_each(|child| add(child, [counts[0][child] as i64, counts[1][child] as i64]));
                 }
             }
         }
