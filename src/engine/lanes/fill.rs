@@ -11,29 +11,11 @@ use crate::engine::compiler::{Pass, Queue, Register};
 use crate::engine::machine::{QUEUES, Registers};
 use crate::engine::state::{Node, Outcome, Position, Rng, scale};
 
-/// The most words in a set.
-const WIDEST: usize = 32;
+/// The first test comes no later than this, so that a short game on a large board is not shuffled whole.
+const FIRST_TEST: usize = 48;
 /// The queues of a game that `Pass::Glance` or `Pass::Judge` finds to be over, or maybe over.
 const ENDS: [Queue; 5] =
     [Queue::Won(Colour::First), Queue::Won(Colour::Second), Queue::Drawn, Queue::Unfinished, Queue::Judge];
-
-/// Where the search for a game's end begins, and its first step from there. They are learnt from the games before, and
-/// change only the time that it takes.
-#[derive(Clone, Copy)]
-struct Guess {
-    stones: usize,
-    step: usize,
-}
-
-impl Guess {
-    const FIRST: Guess = Guess { stones: 48, step: 48 };
-
-    fn after(games: &[Filling]) -> Guess {
-        let stones = games.iter().map(Filling::stones).sum::<usize>() / games.len();
-        let spread = games.iter().map(|game| game.stones().abs_diff(stones)).sum::<usize>() / games.len();
-        Guess { stones, step: (2 * spread).next_power_of_two().max(8) }
-    }
-}
 
 /// One game. Counts are of the stones added to its start.
 struct Filling {
@@ -83,10 +65,10 @@ impl Filling {
         while at < count {
             let word = rng.next_u64();
             for half in [word as u32, (word >> 32) as u32] {
-                if let Some(rest @ [_, ..]) = order.get_mut(at..)
-                    && let Some(offset) = scale(half, rest.len() as u32)
+                if let Some(offset) =
+                    Some(order.len() - at).filter(|left| *left > 0).and_then(|left| scale(half, left as u32))
                 {
-                    rest.swap(0, offset as usize);
+                    order.swap(at, at + offset as usize);
                     at += 1;
                 }
             }
@@ -99,18 +81,11 @@ impl Filling {
     fn show(&mut self, count: usize, registers: Registers<'_>, width: usize, lane: usize) {
         self.shuffle_to(count);
         let first = count.min(self.on_board);
-        let (pairs, last) = self.order[first..count.max(self.on_board)].as_chunks();
-        let (mut changes, side) = ([[0; WIDEST]; 2], (self.mover.index() + first) % 2);
-        let mut add = |turn: usize, cell: u16| changes[turn][usize::from(cell / 64) % WIDEST] |= 1_u64 << (cell % 64);
-        for &[own, reply] in pairs {
-            add(0, own);
-            add(1, reply);
-        }
-        last.iter().for_each(|&own| add(0, own));
-        for (turn, changes) in changes.iter().enumerate() {
-            for (register, change) in ((side ^ turn) * width..).zip(&changes[..width]) {
-                registers.set(register, lane, registers.get(register, lane) ^ change);
-            }
+        let mut plane = (self.mover.index() + first) % 2 * width;
+        for &cell in &self.order[first..count.max(self.on_board)] {
+            let register = plane + usize::from(cell / 64);
+            registers.set(register, lane, registers.get(register, lane) ^ 1 << (cell % 64));
+            plane = width - plane;
         }
         self.on_board = count;
     }
@@ -134,7 +109,6 @@ impl Run<'_> {
         let (width, lanes) = (self.compiled.plan.fields.width, block.registers().lanes);
         let (mut starts, mut games) = (starts.enumerate().fuse(), Vec::<Filling>::with_capacity(lanes));
         let (mut spare, mut board, mut empty) = (Vec::<Vec<u16>>::new(), Vec::new(), Vec::new());
-        let mut guess = Guess::FIRST;
         loop {
             self.watcher.map_or(Ok(()), crate::Progress::check)?;
             while games.len() < lanes
@@ -159,8 +133,7 @@ impl Run<'_> {
             if games.is_empty() {
                 return Ok(());
             }
-            find_ends(&mut block, &mut games, guess).map_err(|stop| self.stopped(&block, stop))?;
-            guess = Guess::after(&games);
+            find_ends(&mut block, &mut games).map_err(|stop| self.stopped(&block, stop))?;
             for game in games.drain(..) {
                 let outcome = game.end.and_then(|end| outcome(end, game.is_swapped || game.swaps()));
                 done(game.index, Playout { outcome: outcome.unwrap_or(Outcome::Unfinished), moves: game.length() });
@@ -171,23 +144,17 @@ impl Run<'_> {
 }
 
 /// Leaves each game's last position in `open` or `over`, and in `end` the queue of its outcome.
-fn find_ends(block: &mut Block, games: &mut [Filling], guess: Guess) -> std::result::Result<(), Stop> {
+fn find_ends(block: &mut Block, games: &mut [Filling]) -> std::result::Result<(), Stop> {
     let width = block.compiled.plan.fields.width;
     let select = |games: &[Filling], test: fn(&Filling) -> bool| {
         games.iter().enumerate().fold(0, |lanes, (lane, game)| lanes | u64::from(test(game)) << lane)
     };
-    let mut step = None;
     while let lanes @ 1.. = select(games, |game| game.open + 1 < game.over) {
         for lane in bits_of(lanes) {
             let game = &mut games[lane];
-            let count = match (step, game.open.midpoint(game.over)) {
-                (None, _) => guess.stones.clamp(game.open + 1, game.over - 1),
-                (Some(step), middle) if game.end.is_none() => middle.min(game.open + step),
-                (Some(step), middle) => middle.max(game.over.saturating_sub(step)),
-            };
+            let count = game.open.midpoint(game.over).min(game.open + game.open.max(FIRST_TEST));
             game.show(count, block.registers(), width, lane);
         }
-        step = Some(step.map_or(guess.step, |step: usize| step.saturating_mul(2).min(64 * WIDEST)));
         block.run(Pass::Glance, lanes)?;
         let mut going = lanes;
         for end in ENDS {
