@@ -89,9 +89,12 @@ pub(super) fn replay(label: &str, game: &Game, most: usize, stride: usize, rng: 
             assert!(fails_too(&plain, position), "{place}: only the compiled rules fail");
             break;
         };
-        let read =
-            game.parse_position(&game.position_text(position)).unwrap_or_else(|error| panic!("{place}: {error}"));
-        assert!(read.key() == position.key() || game.keeps_history(), "{place}");
+        // A text has no past, on which it may depend whether the moves of a conflict are legal.
+        let text = game.position_text(position);
+        match game.parse_position(&text) {
+            Ok(read) => assert!(read.key() == position.key() || game.keeps_history(), "{place}"),
+            Err(error) => assert!(game.keeps_history() && text.contains("conflict="), "{place}: {error}"),
+        }
         let name = game.step_name(position, &step);
         assert_eq!(game.parse_step(position, &name).map_err(|error| error.to_string()), Ok(step.clone()), "{place}");
         let (mut fast, mut slow) = (position.clone(), position.clone());
