@@ -6,7 +6,7 @@ use super::{Compiled, Formula};
 use crate::board::Colour;
 use crate::engine::compiler::{Care, Pass, Queue, Register};
 use crate::engine::machine::{Host, LANES, Memory, QUEUES, block_for};
-use crate::engine::state::{Move, Position, mover_code};
+use crate::engine::state::{Move, Passing, Position, mover_code};
 
 /// Registers for children, kept from one use to the next.
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Children<'_> {
     /// How many moves a colour has in each child, or would have if it were to move.
     pub fn count_moves(&mut self, colour: Colour) -> Option<[usize; LANES]> {
         let registers = self.memory.registers(self.width, self.compiled.plan.program(Pass::Offers(colour)).registers);
-        let mut counts = Counts([0; LANES]);
+        let (mut counts, _passing) = (Counts([0; LANES]), Passing::begin());
         self.compiled.list_lanes(registers, self.open, colour, &mut self.past, &mut counts).ok()?;
         Some(counts.0)
     }

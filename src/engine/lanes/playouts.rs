@@ -5,7 +5,7 @@ use super::{Block, Compiled, Stop};
 use crate::board::{Colour, bits_of};
 use crate::engine::compiler::{Care, Pass, Queue, Register};
 use crate::engine::machine::{LANES, QUEUES, block_for};
-use crate::engine::state::{Fault, Outcome, Policy, Position, Rng};
+use crate::engine::state::{Fault, Outcome, Passing, Policy, Position, Rng};
 use crate::{Error, Progress, Result};
 use std::sync::Arc;
 
@@ -103,6 +103,12 @@ impl Run<'_> {
     fn serve(&self, block: &mut Block, queue: Queue) -> std::result::Result<(), Stop> {
         let (lanes, is_joint) = (block.take(queue), self.compiled.plan.description.simultaneous.is_some());
         match queue {
+            Queue::List(colour) if !is_joint => {
+                let passing = Passing::begin();
+                block.serve_choice(queue, lanes, self.policies, Care::Playout)?;
+                let chosen = if passing.holds_any() { block.take(Queue::Chosen(colour)) } else { 0 };
+                block.make(colour, chosen, Care::Playout)
+            }
             Queue::Choose(_) | Queue::List(_) => {
                 block.serve_choice(queue, lanes, self.policies, Care::Playout)?;
                 let announced = if is_joint { block.take(Queue::Chosen(Colour::First)) } else { 0 };

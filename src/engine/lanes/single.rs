@@ -8,7 +8,7 @@ use crate::board::{CellSet, Colour};
 use crate::engine::compiler::{Care, Pass, Plan, Queue, Register};
 use crate::engine::machine::{Host, Memory, Processor, Program, QUEUES};
 use crate::engine::rules::Rules;
-use crate::engine::state::{Cause, Fault, Keys, Move, Phase, Position, Rng, Words};
+use crate::engine::state::{Cause, Fault, Keys, Move, Passing, Phase, Position, Rng, Words};
 use crate::language::tree::Expr;
 use std::cell::RefCell;
 
@@ -147,7 +147,7 @@ impl Rules for Compiled {
     }
 
     fn count(&self, position: &Position, colour: Colour) -> Result<usize, Fault> {
-        let mut counter = Counts([0]);
+        let (mut counter, _passing) = (Counts([0]), Passing::begin());
         self.list_into(position, colour, &mut counter).map(|()| counter.0[0])
     }
 

@@ -1,16 +1,14 @@
 //! Moves, and the other edges of a game tree.
 //!
 //! A move is two words, so that the machine can hold it in registers. The first has the rule at the top, and each has
-//! four picks. A longer move keeps its picks in a store that all games share, and its second word is their key.
+//! four picks. A longer move keeps its picks in `long_moves`, and its second word is their key.
 
-use super::history::absorb;
+use super::long_moves;
 use crate::board::Cell;
 use crate::limits;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{PoisonError, RwLock};
 
 pub(in crate::engine) const INLINE_PICKS: usize = 8;
 pub(in crate::engine) const CODE_MASK: u64 = (1 << 13) - 1;
@@ -18,9 +16,6 @@ pub(in crate::engine) const CODE_MASK: u64 = (1 << 13) - 1;
 pub(in crate::engine) const RULE_SHIFT: u32 = 56;
 const FIRST_OPTION: u16 = 2048;
 const LONG: u64 = 1;
-
-/// Never emptied, since a `Move` is `Copy`.
-static LONG_MOVES: RwLock<FxHashMap<u64, &'static [u16]>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
 
 /// Where a pick lies in its word.
 #[inline(always)]
@@ -71,7 +66,9 @@ impl Move {
 
     /// Picks past the limit are left out.
     pub(crate) fn new(rule: usize, picks: impl IntoIterator<Item = Pick>) -> Move {
-        picks.into_iter().take(limits::PICKS).fold(Move::of(rule), Move::with)
+        let mut picks = picks.into_iter().take(limits::PICKS);
+        let head = picks.by_ref().take(INLINE_PICKS).fold(Move::of(rule), Move::with);
+        picks.next().map_or(head, |next| head.lengthened([next].into_iter().chain(picks)))
     }
 
     /// This move with one more pick.
@@ -83,7 +80,7 @@ impl Move {
     /// The same, given the number of its picks.
     #[inline(always)]
     pub(in crate::engine) fn with_next(self, length: usize, pick: Pick) -> Move {
-        if length < INLINE_PICKS { self.with_at(length, pick) } else { self.lengthened(pick) }
+        if length < INLINE_PICKS { self.with_at(length, pick) } else { self.lengthened([pick]) }
     }
 
     /// Fills in one of the first `INLINE_PICKS`, which must be blank.
@@ -94,33 +91,22 @@ impl Move {
     }
 
     #[cold]
-    fn lengthened(self, pick: Pick) -> Move {
-        let codes: Vec<u16> = self.picks().chain([pick]).map(Pick::code).collect();
-        let mut key = codes.iter().fold(0, |key, &code| absorb(key, code.into()));
-        let mut store = LONG_MOVES.write().unwrap_or_else(PoisonError::into_inner);
-        while **store.entry(key).or_insert_with(|| codes.clone().leak()) != codes {
-            key = key.wrapping_add(1);
-        }
-        Move([self.0[0] | LONG, key])
+    fn lengthened(self, more: impl IntoIterator<Item = Pick>) -> Move {
+        let codes: Vec<u16> = self.picks().chain(more).map(Pick::code).collect();
+        Move([self.0[0] | LONG, long_moves::store(&codes)])
     }
 
     #[inline(always)]
-    fn stored(self) -> Option<&'static [u16]> {
-        (self.0[0] & LONG != 0).then(|| Move::look_up(self.0[1]))
-    }
-
-    /// An idle lane may hold any bits, which then name no picks.
-    #[cold]
-    fn look_up(key: u64) -> &'static [u16] {
-        LONG_MOVES.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied().unwrap_or_default()
+    fn is_long(self) -> bool {
+        self.0[0] & LONG != 0
     }
 
     /// The code of a pick, or 0 past the last.
     #[inline(always)]
     pub(in crate::engine) fn code(self, index: usize) -> u16 {
-        match self.stored() {
-            Some(codes) => codes.get(index).copied().unwrap_or(0),
-            None => self.0.get(index / 4).map_or(0, |word| (word >> pick_shift(index) & CODE_MASK) as u16),
+        match self.is_long() {
+            true => long_moves::read(self.0[1], |codes| codes.get(index).copied().unwrap_or(0)),
+            false => self.0.get(index / 4).map_or(0, |word| (word >> pick_shift(index) & CODE_MASK) as u16),
         }
     }
 
@@ -128,7 +114,7 @@ impl Move {
     #[inline]
     pub(crate) fn len(self) -> usize {
         let filled = |word: u64| (68 - (word | 1 << RULE_SHIFT).trailing_zeros() as usize) / 13;
-        self.stored().map_or_else(|| filled(self.0[0]) + filled(self.0[1]), <[u16]>::len)
+        if self.is_long() { long_moves::read(self.0[1], <[u16]>::len) } else { filled(self.0[0]) + filled(self.0[1]) }
     }
 
     /// Its index among the description's rules; the swap has none.

@@ -4,7 +4,7 @@ use super::connection::Connection;
 use super::context::for_seat;
 use super::lines::open_lines;
 use crate::board::Colour;
-use crate::engine::{Children, Game, Measure, Node, Outcome, Policy, Position, Rng, Seat};
+use crate::engine::{Children, Game, Measure, Node, Outcome, Policy, Position, Rng};
 use crate::language::description::Verdict;
 use crate::language::did_you_mean;
 use crate::language::tree::{Expr, Operator, Term, Type, UNIT};
