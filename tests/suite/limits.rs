@@ -64,7 +64,7 @@ fn past_each_limit_the_command_refuses() {
         ("check", small.clone() + &"[[examples]]\nmoves = 'a1'\n".repeat(201), "limit of 200 examples"),
         ("check", picks(10, "all"), "limit of 1000000 moves"),
         ("check", picks(256, "a1"), "limit of 255 picks"),
-        ("check", stone(3, "chain { pick d in all }"), "limit of 255 picks"),
+        ("check", stone(3, "chain { pick d in a1 }"), "limit of 255 picks"),
         ("check", stone(3, "repeat 10001 { place c }"), "limit is 10000 rounds"),
         ("perft --depth 1", stone(5, "") + "turn = { order = 'simultaneous', moves = 8 }", "limit of 1000000"),
     ];

@@ -12,7 +12,7 @@ fn folder() -> Folder {
 }
 
 const LVQ: &str = "train lvq ayo --players random --positions 100 --epochs 1 --odu 6 -o m.json";
-const PATTERNS: &str = "train patterns go a.sgf --epochs 1 --holdout 0.5 -o m.json";
+const PATTERNS: &str = "train patterns go a.sgf --epochs 1 --holdout 0.5 -o p.json";
 
 #[test]
 fn every_result_says_what_was_run() {
