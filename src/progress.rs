@@ -1,8 +1,8 @@
 //! How far a long run has come, and a way to stop it.
 
 use crate::{Error, Result};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Shared between a long run and whoever watches it. Clones share their counts.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ struct Counts {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    interrupted: Arc<AtomicBool>,
+    stage: Mutex<&'static str>,
     /// The run that this one is a portion of, and how many of its units this one stands for.
     whole: Option<(Progress, u64)>,
     /// The units that have been passed on to it.
@@ -33,6 +35,31 @@ impl Progress {
     /// Asks the run to stop. It then returns [`Error::Cancelled`].
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// What the run is doing, in a few words; empty if it does not say.
+    pub fn stage(&self) -> &'static str {
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn begin(&self, stage: &'static str) {
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
+        self.0.whole.iter().for_each(|(whole, _)| whole.begin(stage));
+    }
+
+    /// A flag that cancels the run, except that an evaluation then gives what it has so far.
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn interrupter(&self) -> Arc<AtomicBool> {
+        self.0.interrupted.clone()
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.0.interrupted.load(Relaxed) || self.0.whole.as_ref().is_some_and(|(whole, _)| whole.is_interrupted())
+    }
+
+    /// Makes room for so many more units, unless there is room already.
+    pub(crate) fn expect(&self, units: u64) {
+        self.0.total.fetch_max(self.done() + units, Relaxed);
     }
 
     pub(crate) fn add_work(&self, units: u64) {
@@ -59,7 +86,7 @@ impl Progress {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) {
+        if self.0.cancelled.load(Relaxed) || self.0.interrupted.load(Relaxed) {
             return Err(Error::Cancelled);
         }
         self.0.whole.as_ref().map_or(Ok(()), |(whole, _)| whole.check())

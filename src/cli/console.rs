@@ -8,11 +8,16 @@ use crate::printable::printable;
 use crate::report::{self, Document, Format, Table, board_text, keyed};
 use crate::{Cell, Diagnostics, Error, Game, Position, Progress, Result};
 use serde::Serialize;
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// The status of a run that Ctrl-C has ended, as shells give it.
+const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -51,6 +56,8 @@ pub(super) struct Console {
     lost: OnceLock<io::Error>,
     is_misused: AtomicBool,
     claims: Mutex<Claims>,
+    /// What Ctrl-C interrupts.
+    run: OnceLock<Progress>,
 }
 
 fn takes_colour(stream: &impl IsTerminal) -> bool {
@@ -70,6 +77,7 @@ impl Console {
             lost: OnceLock::new(),
             is_misused: AtomicBool::new(false),
             claims: Mutex::default(),
+            run: OnceLock::new(),
         }
     }
 
@@ -186,6 +194,10 @@ impl Console {
     pub fn finish(&self, result: Result<()>) -> ExitCode {
         let lost = self.lost.get().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe);
         lost.iter().for_each(|cause| self.note(&format!("error: cannot write the results: {cause}")));
+        if self.run.get().is_some_and(Progress::is_interrupted) {
+            self.note("interrupted");
+            return ExitCode::from(INTERRUPTED);
+        }
         match result {
             Ok(()) => return ExitCode::from(u8::from(lost.is_some())),
             Err(Error::Description(diagnostics)) => self.diagnose(&diagnostics),
@@ -194,10 +206,20 @@ impl Console {
         ExitCode::from(if self.is_misused.load(Ordering::Relaxed) { 2 } else { 1 })
     }
 
-    /// Does some work, with a progress bar if standard error is a terminal.
+    /// Does some work, and shows its progress.
     pub fn with_progress<T>(&self, label: &str, work: impl FnOnce(&Progress) -> T) -> T {
-        let progress = Progress::default();
-        let _bar = io::stderr().is_terminal().then(|| Bar::start(label, &progress));
+        let progress = self.run.get().map_or_else(Progress::default, |run| run.portion(0, Progress::clone));
+        let _bar = Bar::start(label, &progress);
         work(&progress)
+    }
+
+    /// From now on Ctrl-C lets an evaluation give what it has, and only a second one ends the program at once.
+    pub fn wrap_up_on_interrupt(&self) {
+        let flag = self.run.get_or_init(Progress::default).interrupter();
+        // Without a handler, Ctrl-C simply ends the program.
+        drop(
+            flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), flag.clone())
+                .and_then(|_| flag::register(SIGINT, flag)),
+        );
     }
 }

@@ -7,13 +7,14 @@ use super::records::SaveOptions;
 use super::study::{Sharding, show};
 use crate::Result;
 use crate::lab::Plan;
-use crate::lab::study::Aim;
+use crate::lab::study::{Aim, Conclusion};
 
-/// Measure how fair, large, open and deep a game is
+/// Give a verdict on a game: how fair, open and deep it is, and whether a cheap trick breaks it
 #[derive(clap::Args)]
 #[command(mut_arg("shard", |shard| shard.conflicts_with("save")))]
 #[command(after_help = "Examples:
-  gamelab eval synchex_lv2
+  gamelab eval kalah
+  gamelab eval reversi --effort 0.1
   gamelab eval hex --set size=7 --report hex.html
   gamelab eval tictactoe --players random --rollouts exact --metrics paper")]
 pub(super) struct Options {
@@ -34,13 +35,18 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let aim = Aim::Evaluate(game.source().clone());
     let study = options.experiment.study(aim, setup, console)?;
     options.outputs.check(&study, console)?;
-    if let Some(mut recorder) = options.save.open(&game, setup, console)? {
-        console.with_progress("saving", |progress| {
-            let plan = Plan::new(&game, &start, &study.options, progress)?;
-            plan.each_game(progress, |steps, players| recorder.add(steps, players))
-        })?;
-        recorder.finish()?;
-    }
-    let conclusion = options.sharding.run(&study, None, console)?;
+    let conclusion = match options.save.open(&game, setup, console)? {
+        // One plan serves both, so that its expert is made once.
+        Some(mut recorder) => {
+            let plan = console.with_progress("saving", |progress| {
+                let plan = Plan::new(&game, &start, &study.options, progress)?;
+                plan.each_game(progress, |steps, players| recorder.add(steps, players)).map(|()| plan)
+            })?;
+            recorder.finish()?;
+            console.wrap_up_on_interrupt();
+            Some(Conclusion::Evaluation(console.with_progress("measuring", |progress| plan.run(progress))?.into()))
+        }
+        None => options.sharding.run(&study, None, console)?,
+    };
     conclusion.map_or(Ok(()), |conclusion| show(&study, &conclusion, &options.outputs, console))
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Experiment")]
 pub(super) struct ExperimentOptions {
-    /// Who plays, as A,B by seat or one name for both [default: the file's, or MCTS]
+    /// Who plays, as A,B by seat or one name for both [default: the file's, or the expert]
     #[arg(long, value_name = "A,B")]
     players: Option<String>,
     /// How many games to play [default: the file's, or as fit the effort]
@@ -20,20 +20,20 @@ pub(super) struct ExperimentOptions {
     /// Rollouts from the position before each turn; `exact` on small games; 0 for plain statistics only
     #[arg(long, value_name = "N")]
     rollouts: Option<Rollouts>,
-    /// Who plays the rollouts [default: the players, or random if they search]
+    /// Who plays the rollouts [default: the players, unless they search]
     #[arg(long, value_name = "A,B")]
     rollout_players: Option<String>,
     /// Only these groups: outcomes, balance, length, branching, coverage, uncertainty, drama, skill, openings, mirror,
-    /// interest, or paper
+    /// proof, challengers, interest, appeal, or paper
     #[arg(long, value_name = "LIST")]
     metrics: Option<String>,
     /// Multiplies the work, by scaling each size that is not given
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = super::usage::decimal)]
     effort: f64,
-    /// MCTS iterations a move, for the default players and the top of the ladder [default: as fit the effort]
+    /// Put MCTS with so many iterations a move in the expert's place: quicker, and far weaker
     #[arg(long, value_name = "N")]
     iterations: Option<u64>,
-    /// Weights in the interest score, of fairness, decisiveness, choice, skill, depth and openness
+    /// Weights in the interest score, of fairness, decisiveness, choice, skill, depth, openness and resilience
     #[arg(long, value_name = "NAME=WEIGHT,...")]
     weights: Option<String>,
 }

@@ -19,12 +19,14 @@ mod perft;
 mod play;
 mod records;
 mod search;
+mod search_player;
 #[cfg(feature = "serve")]
 mod serve;
 mod show;
 mod solve;
 mod study;
 mod train;
+mod train_expert;
 mod train_lvq;
 mod train_patterns;
 mod usage;

@@ -123,11 +123,8 @@ impl EngineOptions {
         if names.len() == 1 {
             names.push(names[0]);
         }
-        let make = |(name, engine): (&&str, Option<Engine>)| match engine {
-            Some(engine) => Ok(Arc::new(engine) as Arc<dyn Player>),
-            None => players::player(game, name),
-        };
-        names.iter().zip(self.start(game, &names)?).map(make).collect()
+        let engines = self.start(game, &names)?.into_iter().map(|engine| Some(Arc::new(engine?) as Arc<dyn Player>));
+        players::seat_all(game, names.into_iter().zip(engines))
     }
 
     /// Starts an engine for each name that is `gtp`. The last command serves for any that are left.

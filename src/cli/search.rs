@@ -16,7 +16,8 @@ use std::time::Duration;
 #[command(after_help = "Examples:
   gamelab search connect4 --moves \"4 4 3\" --depth 8
   gamelab search tictactoe --moves \"b2 a1 a3 c1 b1\" --svg tree.svg
-  gamelab search synchex_lv1 --iterations 20000")]
+  gamelab search synchex_lv1 --iterations 20000
+  gamelab search hex --player mcts:iterations=2000:grave=50")]
 pub(super) struct Options {
     /// How to search [default: alphabeta; mcts with --iterations or in a simultaneous game]
     #[arg(long)]
@@ -40,6 +41,10 @@ pub(super) struct Options {
     /// Draw the tree, with the cut-offs that the textbook's alpha-beta makes
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Ask this player for its choice, such as expert or mcts:grave=50
+    #[arg(long, value_name = "SPEC")]
+    #[arg(conflicts_with_all = ["algorithm", "depth", "nodes", "iterations", "seconds", "evaluation", "svg"])]
+    player: Option<String>,
     #[command(flatten)]
     game: GameOptions,
 }
@@ -64,6 +69,9 @@ fn seconds(text: &str) -> std::result::Result<Duration, String> {
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
     let (game, position) = options.game.load(console)?;
+    if let Some(spec) = &options.player {
+        return super::search_player::run(&game, &position, spec, console);
+    }
     let by_depth =
         options.depth.is_some() || options.nodes.is_some() || options.evaluation.is_some() || options.svg.is_some();
     let sampled = options.iterations.is_some() || game.is_simultaneous() && !by_depth;

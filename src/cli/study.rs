@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::experiment::Outputs;
-use crate::lab::study::{Checkpoint, Conclusion, Runner, Study};
+use crate::lab::study::{Aim, Checkpoint, Conclusion, Runner, Study};
 use crate::{Error, Result, limits, report};
 use std::path::{Path, PathBuf};
 
@@ -60,6 +60,9 @@ impl Sharding {
     /// The study's conclusion; or none, if only a shard of it was asked for and printed.
     pub fn run(&self, study: &Study, checkpoint: Option<&Path>, console: &Console) -> Result<Option<Conclusion>> {
         let Some((shard, shards)) = self.shard else {
+            if !matches!(study.aim, Aim::Invent(..)) {
+                console.wrap_up_on_interrupt();
+            }
             return with_runner("measuring", checkpoint, console, |runner| study.run(runner)).map(Some);
         };
         console.only_format(report::Format::Json, "--shard")?;

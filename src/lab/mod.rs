@@ -4,6 +4,7 @@
 //! serde by every later release.
 
 mod audit;
+mod challengers;
 mod compare;
 mod distribute;
 pub mod entropy;
@@ -21,8 +22,9 @@ pub use compare::{Comparison, Difference, Sweep};
 pub use evaluate::{Options, Plan, evaluate};
 pub use matches::{Match, MatchGame, MatchLength, MatchReport, Pairing, Standing};
 pub use metrics::{
-    Branching, Drama, Evaluation, Finding, FirstMove, Group, Ingredient, Length, Method, Metrics, Mirror, Openings,
-    Outcomes, Outlook, Rollouts, Rung, Sample, Skill, Strength, Uncertainty,
+    Branching, Challenge, Drama, Evaluation, Evidence, ExpertMethod, Finding, FirstMove, Group, Ingredient, Length,
+    Method, Metrics, Mirror, Novices, Openings, Outcomes, Outlook, Proof, Rating, Rollouts, Rung, Sample, Skill,
+    Strength, Uncertainty, View,
 };
 pub(crate) use metrics::{FIGURES, Figure, Question, Unit};
 pub use statistics::Estimate;

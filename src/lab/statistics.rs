@@ -91,6 +91,17 @@ impl Estimate {
         Estimate { mean, low: self.low.min(mean), high: self.high.max(mean) }
     }
 
+    /// How far it is from 0.
+    pub(crate) fn size(self) -> Estimate {
+        let size = self.map(f64::abs);
+        if self.contains(0.0) { Estimate { low: 0.0, ..size } } else { size }
+    }
+
+    /// The sum with an independent estimate.
+    pub(crate) fn plus(self, other: Estimate) -> Estimate {
+        self.minus(other.map(|value| -value))
+    }
+
     /// Cuts off the values that the figure cannot take.
     pub(crate) fn within(self, least: f64, most: f64) -> Estimate {
         self.map(|value| value.clamp(least, most))

@@ -1,5 +1,6 @@
 //! Game files: TOML and rule text become a typed, checked description. This layer does not know how rules run.
 
+pub(crate) mod ahead;
 mod bounds;
 mod check;
 pub(crate) mod decimal;
@@ -8,6 +9,7 @@ mod diagnostics;
 pub(crate) mod diagram;
 mod document;
 mod fold;
+mod identity;
 mod keys;
 mod merge;
 mod parameters;

@@ -199,6 +199,24 @@ impl Source {
         self
     }
 
+    /// The same game with more strategies, each a name and its text.
+    pub(crate) fn with_strategies<'a>(&self, strategies: impl Iterator<Item = (String, &'a str)>) -> Source {
+        let entries: toml::Table = strategies.map(|(name, text)| (name, text.into())).collect();
+        let mut source = self.clone();
+        source.files.insert(0, File { name: self.name().into(), text: format!("[strategies]\n{entries}") });
+        source
+    }
+
+    /// The names of its definitions, kinds of piece and variables.
+    pub(crate) fn own_names(&self) -> Vec<String> {
+        let top = merge(self, &mut Log::default()).unwrap_or_default();
+        ["define", "pieces", "variables"]
+            .iter()
+            .flat_map(|name| document::section(&top, name).keys())
+            .cloned()
+            .collect()
+    }
+
     pub(crate) fn without_settings(&self) -> Source {
         Source::of(self.files.clone())
     }

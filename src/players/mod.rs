@@ -14,7 +14,11 @@
 mod budget;
 mod casual;
 mod contained;
+mod erratic;
+pub(crate) mod expert;
+mod forecast;
 pub mod gtp;
+pub(crate) mod learned;
 pub(crate) mod lvq;
 pub(crate) mod mcts;
 mod options;
@@ -24,11 +28,14 @@ mod registry;
 pub(crate) mod search;
 pub mod solver;
 
-pub(crate) use casual::{Opponent, level, opponents};
+pub(crate) use casual::{Coach, LEVELS};
 pub(crate) use contained::{check_self_contained, split_players};
+pub(crate) use erratic::Erratic;
+pub use forecast::{Decision, Forecast};
 pub(crate) use options::{Options, files_read, unquoted};
 pub use play::Played;
-pub(crate) use play::{Round, next_step, play_game, play_with};
+pub(crate) use play::{Round, next_decision, next_step, play_game, play_with};
+pub(crate) use registry::{at_effort, names_expert, seat_all};
 pub use registry::{list, pair, player};
 
 use crate::Result;
@@ -44,6 +51,11 @@ pub trait Player: Send + Sync {
 
     /// One legal move where `seat` alone chooses; in a simultaneous turn, its whole announcement in order.
     fn choose(&self, game: &Game, position: &Position, seat: Seat, rng: &mut Rng) -> Result<Vec<Move>>;
+
+    /// What [`Player::choose`] gives, with a forecast if one comes of the same thought.
+    fn decide(&self, game: &Game, position: &Position, seat: Seat, rng: &mut Rng) -> Result<Decision> {
+        Ok((self.choose(game, position, seat, rng)?, None))
+    }
 
     /// Every legal move, best first. By default the chosen moves lead and the rest follow in random order.
     fn rank(&self, game: &Game, position: &Position, seat: Seat, rng: &mut Rng) -> Result<Vec<Move>> {
@@ -69,5 +81,10 @@ pub trait Player: Send + Sync {
     /// The nodes, or MCTS simulations, that this player has searched since it was made, if it searches.
     fn nodes_searched(&self) -> Option<u64> {
         None
+    }
+
+    /// How it expects the game to end from any position, if it has an estimate. `expert` has.
+    fn forecast(&self, _game: &Game, _position: &Position, _rng: &mut Rng) -> Result<Option<Forecast>> {
+        Ok(None)
     }
 }

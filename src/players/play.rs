@@ -1,6 +1,6 @@
 //! Playing a game step by step.
 
-use super::Player;
+use super::{Forecast, Player};
 use crate::engine::{Game, Node, Outcome, Position, Rng, Seat, Step};
 use crate::{Error, Result};
 
@@ -20,11 +20,22 @@ pub struct Played {
 
 /// What happens next in an unfinished game: the players' choice, by seat, or a draw of chance.
 pub(crate) fn next_step(game: &Game, position: &Position, players: [&dyn Player; 2], rng: &mut Rng) -> Result<Step> {
+    Ok(next_decision(game, position, players, rng)?.0)
+}
+
+/// The same, with any forecast that came of the choice.
+pub(crate) fn next_decision(
+    game: &Game,
+    position: &Position,
+    players: [&dyn Player; 2],
+    rng: &mut Rng,
+) -> Result<(Step, Option<Forecast>)> {
     match position.node() {
         Node::Choice(seat) => {
             let player = players[seat.index()];
-            match player.choose(game, position, seat, rng)?[..] {
-                [chosen] => Ok(Step::Move(chosen)),
+            let (moves, forecast) = player.decide(game, position, seat, rng)?;
+            match moves[..] {
+                [chosen] => Ok((Step::Move(chosen), forecast)),
                 ref moves => {
                     Err(Error::new(format!("the player `{}` chose {} moves, not one", player.name(), moves.len())))
                 }
@@ -34,10 +45,11 @@ pub(crate) fn next_step(game: &Game, position: &Position, players: [&dyn Player;
             // Each seat has its own stream, so that neither's choice can depend on the other's.
             let turn = Rng::new(rng.next_u64());
             let announce =
-                |seat: Seat| players[seat.index()].choose(game, position, seat, &mut turn.stream(seat.index() as u64));
-            Ok(Step::Joint([announce(Seat::First)?, announce(Seat::Second)?]))
+                |seat: Seat| players[seat.index()].decide(game, position, seat, &mut turn.stream(seat.index() as u64));
+            let ((first, forecast), (second, _)) = (announce(Seat::First)?, announce(Seat::Second)?);
+            Ok((Step::Joint([first, second]), forecast))
         }
-        Node::Chance => Ok(Step::Chance(draw_chance(game, position, rng))),
+        Node::Chance => Ok((Step::Chance(draw_chance(game, position, rng)), None)),
         Node::Over(_) => Err(game_over()),
     }
 }

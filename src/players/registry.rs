@@ -1,7 +1,7 @@
 //! From a player's name to the player.
 
 use super::options::{Options, split};
-use super::{Player, lvq, mcts, policy, search, solver};
+use super::{Player, expert, lvq, mcts, policy, search, solver};
 use crate::engine::Game;
 use crate::language::suggest;
 use crate::{Error, Result};
@@ -24,10 +24,17 @@ pub(super) const KINDS: &[Kind] = &[
     Kind { name: "random", options: &[], build: policy::build, fits: |_| true, risk: None },
     Kind {
         name: "mcts",
-        options: &["iterations", "seconds", "exploration", "rollout", "batch"],
+        options: &["iterations", "seconds", "exploration", "rollout", "batch", "grave"],
         build: mcts::build,
         fits: |_| true,
         risk: None,
+    },
+    Kind {
+        name: "expert",
+        options: &["effort", "model", "thought", "seed", "k"],
+        build: expert::build,
+        fits: |_| true,
+        risk: Some("it may read a file, or train for hours"),
     },
     Kind {
         name: "alphabeta",
@@ -94,7 +101,35 @@ pub fn list(game: &Game, specs: &str) -> Result<Vec<Arc<dyn Player>>> {
     if specs.len() == 1 {
         specs.push(specs[0]);
     }
-    specs.into_iter().map(|spec| player(game, spec)).collect()
+    seat_all(game, specs.into_iter().map(|spec| (spec, None)))
+}
+
+/// The player of each text, unless one comes with it. An expert takes long to make, so one text makes only one.
+pub(crate) fn seat_all<'a>(
+    game: &Game,
+    entries: impl IntoIterator<Item = (&'a str, Option<Arc<dyn Player>>)>,
+) -> Result<Vec<Arc<dyn Player>>> {
+    let mut players: Vec<Arc<dyn Player>> = Vec::new();
+    for (spec, given) in entries {
+        let is_expert = Options::parse(spec)?.name() == "expert";
+        let made = given.or_else(|| players.iter().find(|made| is_expert && made.name() == spec).cloned());
+        players.push(made.map_or_else(|| player(game, spec), Ok)?);
+    }
+    Ok(players)
+}
+
+/// The same list, with each `expert` that has no options made at this effort.
+pub(crate) fn at_effort(specs: &str, effort: f64) -> Result<String> {
+    let effort = effort.clamp(*expert::EFFORTS.start(), *expert::EFFORTS.end());
+    let scaled =
+        |spec: &str| if spec == "expert" && effort != 1.0 { format!("expert:effort={effort}") } else { spec.into() };
+    Ok(split(specs, ',')?.into_iter().map(scaled).collect::<Vec<_>>().join(","))
+}
+
+/// For each player of a list, whether it is `expert` with no options.
+pub(crate) fn names_expert(game: &Game, specs: &str) -> Result<Vec<bool>> {
+    let is_hidden = game.strategies().iter().any(|strategy| strategy == "expert");
+    Ok(split(specs, ',')?.into_iter().map(|spec| spec == "expert" && !is_hidden).collect())
 }
 
 fn unknown(game: &Game, name: &str) -> Error {
@@ -107,7 +142,7 @@ fn unknown(game: &Game, name: &str) -> Error {
     }
     let elsewhere = match name {
         "gtp" => Some("`match` and `entropy`"),
-        _ if name == "human" || super::level(game, name).is_some() => Some("`play`"),
+        _ if name == "human" || super::LEVELS.contains(&name) => Some("`play`"),
         _ => None,
     };
     if let Some(commands) = elsewhere {

@@ -14,6 +14,9 @@ const COLUMNS: [&[&str]; 2] = [
     &["per_turn", "turns", "turn_complexity", "late_drop", "first", "draw"],
 ];
 
+/// So many variants have their first problem named under the table.
+const VERDICTS: usize = 12;
+
 /// What `gamelab compare` prints.
 pub(crate) fn comparison_text(comparison: &Comparison, format: Format) -> String {
     match format {
@@ -138,6 +141,13 @@ fn notes(comparison: &Comparison) -> Vec<String> {
     notes.push(format!("± spans the 95% interval, and * marks a real difference from {}.", labels[0]));
     if variants.iter().all(|variant| method(&variant.method) == method(&first.method)) {
         notes.push(format!("Each variant: {}", method(&first.method)));
+    }
+    if variants.iter().any(|variant| variant.method.expert.is_some() && variant.method.games != first.method.games) {
+        notes.push("The experts had equal effort. Variants whose order was in doubt had more games.".into());
+    }
+    for (label, variant) in labels.iter().zip(variants).take(VERDICTS) {
+        let worst = variant.verdict.iter().find(|finding| finding.problem);
+        notes.extend(worst.map(|finding| format!("{label}: {}", finding.text)));
     }
     notes
 }

@@ -63,14 +63,28 @@ pub(super) fn settings(evaluation: &Evaluation) -> String {
 pub(super) fn method(method: &Method) -> String {
     let rollouts = match method.rollouts {
         Rollouts::Count(0) => String::new(),
+        Rollouts::Count(rollouts) if method.calibrated => {
+            format!(", chances calibrated from {} rollouts", count(rollouts))
+        }
         Rollouts::Count(rollouts) => {
             format!(", {} rollouts a turn by {}", count(rollouts), seats(&method.rollout_players))
         }
         Rollouts::Exact => format!(", exact chances under {}", seats(&method.rollout_players)),
     };
+    if method.games == 0 {
+        return format!("Seed {}.", method.seed);
+    }
     let start = method.start.as_ref().map(|start| format!(", from {start}")).unwrap_or_default();
     let games = if method.games == 1 { "1 game".into() } else { format!("{} games", count(method.games)) };
     format!("{games} by {}{rollouts}{start}, seed {}.", seats(&method.players), method.seed)
+}
+
+/// Who the expert was, in one sentence.
+pub(super) fn expert(method: &Method) -> Option<String> {
+    let expert = method.expert.as_ref()?;
+    let how =
+        if expert.solved { "the solver, and so plays perfectly".into() } else { format!("{} a move", expert.champion) };
+    Some(format!("The expert, of effort {}, is {how}.", (expert.effort * 1e4).round() / 1e4))
 }
 
 #[cfg(test)]

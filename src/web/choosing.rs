@@ -3,19 +3,44 @@
 use super::Shared;
 use super::draft::{DraftGame, seat};
 use super::lanes::{self, Lane, Reply};
-use crate::Error;
 use crate::engine::Game;
-use crate::players::{Opponent, opponents, player};
+use crate::players::{Coach, LEVELS, player};
 use crate::report::commentary;
+use crate::{Error, Result, Source};
 use axum::Json;
 use axum::extract::State;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A player, with words for a menu.
+#[derive(Serialize)]
+pub(super) struct Opponent {
+    label: String,
+    spec: String,
+}
+
+/// Sets a level apart from a strategy of the same name.
+const LEVEL: &str = "level:";
 
 /// The only players that a request may seat. The usual one is first.
 pub(super) fn offered(game: &Game) -> Vec<Opponent> {
+    let levels = LEVELS.map(|level| Opponent { label: format!("Computer, {level}"), spec: format!("{LEVEL}{level}") });
     let plain = std::iter::once("random").chain(game.strategies().iter().map(String::as_str));
-    let plain = plain.map(|name| Opponent { label: name.to_owned(), spec: name.to_owned() });
-    opponents(game).into_iter().chain(plain).collect()
+    levels.into_iter().chain(plain.map(|name| Opponent { label: name.to_owned(), spec: name.to_owned() })).collect()
+}
+
+/// The coach of the rules that the computer last played. Other rules stop its training.
+#[derive(Default)]
+pub(super) struct Coaching(Mutex<Option<(Source, Arc<Coach>)>>);
+
+impl Coaching {
+    fn of(&self, game: &Game) -> Result<Arc<Coach>> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*last {
+            Some((source, coach)) if source == game.source() => Ok(coach.clone()),
+            _ => Ok(last.insert((game.source().clone(), Arc::new(Coach::new(game)?))).1.clone()),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -53,11 +78,20 @@ pub(super) async fn choose(State(server): Shared, Json(request): Json<Choose>) -
         if !commentary::movers(&line.position).contains(&seat) {
             return Err(Error::new("that seat is not to move").into());
         }
-        let wanted = |opponent: &Opponent| request.player.as_ref().is_none_or(|spec| *spec == opponent.spec);
-        let opponent = offered(&game).into_iter().find(wanted);
-        let opponent = opponent.ok_or_else(|| Error::new("the workbench seats only the players on its menu"))?;
+        if request.player.as_ref().is_some_and(|spec| offered(&game).iter().all(|it| it.spec != *spec)) {
+            return Err(Error::new("the workbench seats only the players on its menu").into());
+        }
+        let coached = |level: Option<&str>| -> Result<_> {
+            let coach = server.coaching.of(&game)?;
+            coach.person_thinks(true);
+            Ok(level.and_then(|level| coach.level(level)).unwrap_or_else(|| coach.adviser()))
+        };
+        let chooser = match request.player.as_deref() {
+            Some(spec) if !spec.starts_with(LEVEL) => player(&game, spec)?,
+            spec => coached(spec.and_then(|spec| spec.strip_prefix(LEVEL)))?,
+        };
         let mut rng = request.played.rng(server, line.history.len()).stream(seat.index() as u64);
-        let moves = player(&game, &opponent.spec)?.choose(&game, &line.position, seat, &mut rng)?;
+        let moves = chooser.choose(&game, &line.position, seat, &mut rng)?;
         Ok(moves.into_iter().map(|chosen| game.move_name(&line.position, chosen)).collect())
     })
     .await

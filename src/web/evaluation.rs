@@ -5,7 +5,7 @@ use super::draft::Draft;
 use super::lanes::{self, Lane, Refusal, Reply};
 use crate::engine::Game;
 use crate::lab::{Comparison, Evaluation, Options, Plan};
-use crate::players::check_self_contained;
+use crate::players::{check_self_contained, split_players};
 use crate::report::{Format, comparison_html, evaluation_html, evaluation_text};
 use crate::{Error, Progress, Result, limits};
 use axum::Json;
@@ -90,7 +90,9 @@ impl Job {
             Some(Err(error)) => ("failed", Some(lanes::words(error))),
         };
         let (done, total) = (self.progress.done(), self.progress.total());
-        Json(json!({ "id": self.id, "state": state, "done": done, "total": total, "message": message }))
+        Json(
+            json!({ "id": self.id, "state": state, "done": done, "total": total, "stage": self.progress.stage(), "message": message }),
+        )
     }
 }
 
@@ -114,7 +116,12 @@ impl Request {
             text.as_deref().map(|text| u64::from_str(text.trim()).map_err(|_| wrong(text))).transpose()
         };
         let effort = self.effort.as_deref().unwrap_or("1");
-        self.players.iter().try_for_each(|players| check_self_contained(game, players))?;
+        // The expert that an evaluation makes is bounded by its time limit.
+        for players in self.players.as_deref().map(split_players).transpose()?.into_iter().flatten() {
+            if players != "expert" {
+                check_self_contained(game, players)?;
+            }
+        }
         Ok(Options {
             seed: whole("the seed", &self.seed)?.unwrap_or(seed),
             players: self.players.clone(),

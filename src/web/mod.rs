@@ -32,6 +32,7 @@ struct Server {
     first: String,
     seed: u64,
     compiled: draft::Compiled,
+    coaching: choosing::Coaching,
     lanes: lanes::Lanes,
     jobs: evaluation::Jobs,
 }
@@ -57,9 +58,9 @@ impl Workbench {
             Error::new(format!("cannot listen on port {}: {cause}", port.unwrap_or(USUAL_PORT)))
                 .help("name another with --port, or --port 0 for any free one")
         })?;
-        let (compiled, lanes, jobs) = Default::default();
+        let (compiled, coaching, lanes, jobs) = Default::default();
         Ok(Workbench {
-            server: Server { folder, first, seed, compiled, lanes, jobs },
+            server: Server { folder, first, seed, compiled, coaching, lanes, jobs },
             listener,
             port,
             secret: Secret::new()?,

@@ -5,7 +5,7 @@ mod sitting;
 
 use super::Console;
 use super::common::Setup;
-use crate::players::{check_self_contained, level, player, split_players};
+use crate::players::{Coach, LEVELS, check_self_contained, player, split_players};
 use crate::records::{self, HUMAN, Record, Replay, Saver, Scoresheet};
 use crate::report::Format;
 use crate::{Error, Game, Result, Seat, files, limits};
@@ -73,7 +73,7 @@ impl Options {
         Replay::from_file(&bytes, Some(path), source.as_ref()).map_err(|error| error.at(path.display()))
     }
 
-    fn seats(&self, replay: &Replay, console: &Console) -> Result<[Seated; 2]> {
+    fn seats(&self, replay: &Replay, coach: &Coach, console: &Console) -> Result<[Seated; 2]> {
         let specs = match self.players.as_deref().map(split_players).transpose()?.as_deref() {
             None => Seat::BOTH.map(|seat| saved_player(replay, seat, console)),
             Some(&[both]) => [both, both],
@@ -82,7 +82,7 @@ impl Options {
                 return Err(Error::new(format!("--players names {} players, but a game has two seats", more.len())));
             }
         };
-        Ok([seat(replay.game(), specs[0])?, seat(replay.game(), specs[1])?])
+        Ok([seat(replay.game(), specs[0], coach)?, seat(replay.game(), specs[1], coach)?])
     }
 
     /// The game with its players' names by seat. A person's name stays, unless `--players` gives the seat to the computer.
@@ -128,7 +128,7 @@ fn saved_name(replay: &Replay, seat: Seat) -> Option<&str> {
 /// The player that a record's name stands for. A file may hold people's names, and must not be able to start a program.
 fn spec_in<'a>(name: &'a str, game: &Game) -> Option<&'a str> {
     let spec = name.split(" #").next().unwrap_or(name).trim();
-    (spec == HUMAN || check_self_contained(game, spec).is_ok()).then_some(spec)
+    (spec == HUMAN || LEVELS.contains(&spec) || check_self_contained(game, spec).is_ok()).then_some(spec)
 }
 
 /// Whom a record has in a seat, or else a person first and the computer second.
@@ -145,13 +145,12 @@ fn saved_player<'a>(replay: &'a Replay, seat: Seat, console: &Console) -> &'a st
     usual
 }
 
-fn seat(game: &Game, spec: &str) -> Result<Seated> {
+fn seat(game: &Game, spec: &str, coach: &Coach) -> Result<Seated> {
     if spec.eq_ignore_ascii_case(HUMAN) {
         return Ok(None);
     }
     let is_strategy = game.strategies().iter().any(|strategy| strategy == spec);
-    let level = level(game, spec).filter(|_| !is_strategy);
-    player(game, level.as_ref().map_or(spec, |opponent| &opponent.spec)).map(Some)
+    coach.level(spec).filter(|_| !is_strategy).map_or_else(|| player(game, spec), Ok).map(Some)
 }
 
 pub(super) fn run(options: Options, console: &Console) -> Result<()> {
@@ -161,11 +160,12 @@ pub(super) fn run(options: Options, console: &Console) -> Result<()> {
         None => options.begin(options.game.as_deref().unwrap_or_default())?,
     };
     console.uses(replay.game())?;
-    let seats = options.seats(&replay, console)?;
+    let coach = Coach::new(replay.game())?;
+    let seats = options.seats(&replay, &coach, console)?;
     let keep = options.keep(&replay, console)?;
     let scoresheet = Scoresheet::new(&replay, options.resume.as_deref());
     let replay = options.named(replay, &seats);
-    let mut sitting = Sitting::new(replay, scoresheet, seats, options.setup.max_moves, console);
+    let mut sitting = Sitting::new(replay, scoresheet, seats, coach, options.setup.max_moves, console);
     if let Some(path) = &options.save {
         sitting.save(path)?;
     }

@@ -2,7 +2,6 @@
 
 use super::sitting::{Sitting, printable};
 use crate::cli::show::move_names;
-use crate::players::{opponents, player};
 use crate::report::commentary;
 use crate::{Error, Move, Result, Seat, limits};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -122,8 +121,10 @@ impl Prompt {
             }
             ("save", _) => self.save(sitting, rest.trim()),
             ("moves", Some(seat)) => move_names(game, position, seat).map(|names| wrap(&names)),
-            ("hint", Some(seat)) => player(game, &opponents(game)[0].spec)
-                .and_then(|adviser| adviser.choose(game, position, seat, &mut sitting.rng(Some(seat))))
+            ("hint", Some(seat)) => sitting
+                .coach
+                .adviser()
+                .choose(game, position, seat, &mut sitting.rng(Some(seat)))
                 .map(|moves| format!("Try {}.", commentary::move_names(game, position, &moves, ", "))),
             _ => return None,
         })
@@ -131,8 +132,12 @@ impl Prompt {
 
     /// Reads lines until one is neither blank nor answered by `inform`. A legal move is never taken for a command.
     fn ask(&mut self, prompt: &str, secret: bool, sitting: &Sitting, seat: Option<Seat>) -> Result<Answer<String>> {
+        let wait_for_line = || {
+            sitting.coach.person_thinks(true);
+            read_line(prompt, secret).inspect(|_| sitting.coach.person_thinks(false))
+        };
         while !sitting.console.is_cut_off()
-            && let Some(line) = read_line(prompt, secret)?
+            && let Some(line) = wait_for_line()?
         {
             if seat.is_some_and(|seat| sitting.game.parse_move(&sitting.position, seat, &line).is_ok()) {
                 return Ok(Answer::Chose(line));

@@ -2,7 +2,7 @@
 
 use super::prompt::{Answer, Prompt};
 use crate::cli::Console;
-use crate::players::Player;
+use crate::players::{Coach, Player};
 use crate::records::{HUMAN, Replay, Scoresheet};
 use crate::report::commentary;
 use crate::{Game, Move, Node, Position, Result, Rng, Seat, Step, limits};
@@ -28,6 +28,7 @@ pub(super) struct Sitting<'a> {
     /// Each step, with the position before it.
     history: Vec<(Position, Step)>,
     seats: [Seated; 2],
+    pub coach: Coach,
     replay: Replay,
     scoresheet: RefCell<Scoresheet>,
     pub console: &'a Console,
@@ -39,6 +40,7 @@ impl<'a> Sitting<'a> {
         mut replay: Replay,
         scoresheet: Scoresheet,
         seats: [Seated; 2],
+        coach: Coach,
         cap: Option<u32>,
         console: &'a Console,
     ) -> Sitting<'a> {
@@ -48,7 +50,16 @@ impl<'a> Sitting<'a> {
         let is_over = matches!(position.node(), Node::Over(_));
         replay.game = replay.game.with_move_cap(cap.max(made + u32::from(!is_over)));
         let history = replay.positions().filter_map(|(before, step)| Some((before, step?.clone()))).collect();
-        Sitting { game: replay.game.clone(), position, history, seats, replay, scoresheet: scoresheet.into(), console }
+        Sitting {
+            game: replay.game.clone(),
+            position,
+            history,
+            seats,
+            coach,
+            replay,
+            scoresheet: scoresheet.into(),
+            console,
+        }
     }
 
     /// Prints words that may come from a game file, which must not steer the terminal.

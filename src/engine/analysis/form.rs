@@ -4,7 +4,7 @@
 //! left to right has the same form as its mirror image. Rules with the same form mean the same.
 
 use crate::board::{Board, Cell, Way};
-use crate::language::tree::{Action, Expr, Operator, Statement, Term, Type};
+use crate::language::tree::{Action, Expr, Local, Operator, Statement, Term, Type};
 use rustc_hash::FxHashMap;
 
 /// Equal forms have equal numbers.
@@ -28,6 +28,12 @@ pub(super) struct Forms<'a> {
     board: &'a Board,
     /// Where each slot goes.
     image: Vec<Cell>,
+    /// With the colours exchanged, the variable that takes each one's place.
+    partners: Option<Vec<usize>>,
+    /// Whether words that depend on the order of the cells pass as symmetric. Equal forms then prove nothing.
+    pub is_loose: bool,
+    /// The names met since the last turn. Each colour has its own, so they go by their place here.
+    locals: Vec<Local>,
     numbers: FxHashMap<(Head, Vec<Form>), Form>,
     nodes: Vec<(Head, Vec<Form>)>,
 }
@@ -35,12 +41,37 @@ pub(super) struct Forms<'a> {
 impl<'a> Forms<'a> {
     pub fn new(board: &'a Board) -> Forms<'a> {
         let image = (0..board.slots()).map(Cell::at).collect();
-        Forms { board, image, numbers: FxHashMap::default(), nodes: Vec::new() }
+        let (numbers, nodes, locals) = Default::default();
+        Forms { board, image, partners: None, is_loose: false, locals, numbers, nodes }
     }
 
     /// From now on, rules are read with each cell replaced by its image.
     pub fn turn(&mut self, image: &[Cell]) {
-        self.image = image.to_vec();
+        (self.image, self.locals) = (image.to_vec(), Vec::new());
+    }
+
+    /// From now on, each colour is read as the other, and each variable as its partner.
+    pub fn exchange(&mut self, partners: Vec<usize>) {
+        self.partners = Some(partners);
+    }
+
+    fn local(&mut self, local: Local) -> usize {
+        self.locals.iter().position(|known| *known == local).unwrap_or_else(|| {
+            self.locals.push(local);
+            self.locals.len() - 1
+        })
+    }
+
+    fn plain(&mut self, term: &Term) -> Term {
+        match (term, &self.partners) {
+            (Term::Local(local), _) => Term::Local(Local(self.local(*local))),
+            (Term::Variable(index), Some(partners)) => Term::Variable(partners[*index]),
+            (Term::Pieces(colour), Some(_)) => Term::Pieces(colour.other()),
+            (Term::ToMove(colour), Some(_)) => Term::ToMove(colour.other()),
+            (Term::Stuck(colour), Some(_)) => Term::Stuck(colour.other()),
+            (Term::Can(colour, rule), Some(_)) => Term::Can(colour.other(), *rule),
+            _ => term.clone(),
+        }
     }
 
     fn node(&mut self, head: Head, parts: Vec<Form>) -> Form {
@@ -99,6 +130,9 @@ impl<'a> Forms<'a> {
 
     /// Differs for every turn of the board: for words that depend on the order of the cells.
     fn order(&mut self) -> Form {
+        if self.is_loose {
+            return self.truth(true);
+        }
         let steps = self.image.iter().enumerate().map(|(slot, &image)| (Cell::at(slot), image)).collect();
         self.node(Head::Steps(steps), Vec::new())
     }
@@ -180,7 +214,7 @@ impl<'a> Forms<'a> {
             }
             Term::Each { gather, local, ways, .. } => {
                 let relation = self.relation(ways);
-                ("each", local.0, Some(self.word("gather", *gather as usize, vec![relation])))
+                ("each", self.local(*local), Some(self.word("gather", *gather as usize, vec![relation])))
             }
             Term::First(_) => ("first", 0, Some(self.order())),
             Term::Path { .. } | Term::Cells(_) | Term::Shift(..) | Term::Any(_) | Term::Count(_) => {
@@ -196,7 +230,10 @@ impl<'a> Forms<'a> {
             | Term::MovesMade
             | Term::ToMove(_)
             | Term::Stuck(_)
-            | Term::Can(..) => return self.node(Head::Plain(term.clone()), parts),
+            | Term::Can(..) => {
+                let plain = self.plain(term);
+                return self.node(Head::Plain(plain), parts);
+            }
         };
         parts.extend(more);
         self.word(word, detail, parts)

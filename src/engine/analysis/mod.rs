@@ -11,6 +11,7 @@ mod lift;
 mod ranges;
 mod recall;
 pub(super) mod scoring;
+mod stealing;
 mod symmetry;
 mod trend;
 
@@ -18,8 +19,9 @@ pub(super) use channels::Leg;
 pub(super) use filling::Obstacle;
 pub(super) use goals::winning_sets;
 pub(super) use heads::{Channel, Head, Opening, Slot, Yield, holds_pick};
+pub(super) use stealing::{is_full_board, stealing};
 pub(crate) use symmetry::Symmetry;
-pub(super) use symmetry::symmetries;
+pub(super) use symmetry::{likeness, partners, symmetries};
 pub(super) use trend::stays_false;
 
 use super::state::Recall;

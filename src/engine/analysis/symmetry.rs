@@ -4,6 +4,7 @@ use super::form::{Form, Forms};
 use crate::board::{Board, Cell, Tiling, cells_of};
 use crate::engine::state::{Fields, Move, Pick, Position, Shape};
 use crate::language::Description;
+use crate::language::description::Side;
 use crate::limits;
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 /// Where each slot goes. A position and its image have the same value, and their moves correspond.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Symmetry(Vec<Cell>);
+pub(crate) struct Symmetry(pub(in crate::engine) Vec<Cell>);
 
 /// The symmetries of the rules of play, other than leaving the board alone. The set-up need not share them.
 pub(in crate::engine) fn symmetries(description: &Description) -> Vec<Symmetry> {
@@ -27,6 +28,42 @@ pub(in crate::engine) fn symmetries(description: &Description) -> Vec<Symmetry> 
         rules(description, &mut forms) == plain
     });
     found
+}
+
+/// For each variable, the other colour's of the same name, or else itself.
+pub(in crate::engine) fn partners(description: &Description) -> Vec<usize> {
+    let all = &description.variables;
+    let partner = |own: usize| all.iter().position(|it| it.name == all[own].name && it.owner != all[own].owner);
+    (0..all.len()).map(|own| partner(own).unwrap_or(own)).collect()
+}
+
+/// The turns of the board, leaving it alone included, under which some of the second colour's rules read as the
+/// first's do, with the colours exchanged.
+pub(super) fn exchanges(description: &Description, read: impl Fn(&Side, &mut Forms) -> Vec<Form>) -> Vec<Symmetry> {
+    let (board, [first, second]) = (&description.board, &description.sides);
+    if description.terms().saturating_mul(board.slots()) > limits::SYMMETRY_WORK {
+        return Vec::new();
+    }
+    let mut forms = Forms::new(board);
+    let plain = read(first, &mut forms);
+    forms.exchange(partners(description));
+    let mut found = [vec![Symmetry((0..board.slots()).map(Cell::at).collect())], shapes(board)].concat();
+    found.retain(|Symmetry(image)| {
+        forms.turn(image);
+        read(second, &mut forms) == plain
+    });
+    found
+}
+
+/// A turn of the board from which the second colour's moves and ends look like the first's. It is no proof, since
+/// scores and the order of the cells are left out.
+pub(in crate::engine) fn likeness(description: &Description) -> Option<Symmetry> {
+    let read = |side: &Side, forms: &mut Forms| {
+        forms.is_loose = true;
+        let moves: Vec<Form> = side.moves.iter().chain([&side.after]).map(|script| forms.script(script)).collect();
+        moves.into_iter().chain(side.ends.iter().map(|end| forms.expr(end))).collect()
+    };
+    exchanges(description, read).into_iter().next()
 }
 
 impl Symmetry {

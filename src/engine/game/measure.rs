@@ -18,6 +18,11 @@ impl Measure {
         game.compiled.read(&self.0, position).map_err(|fault| game.error(position, fault))
     }
 
+    /// Its instructions and its routines, as a `Weight` counts them.
+    pub fn size(&self) -> (usize, usize) {
+        (self.0.0.instructions().len(), self.0.0.calls.len())
+    }
+
     /// Tells `each` every child's index and numbers.
     #[inline]
     pub fn read_each(&self, children: &mut Children<'_>, each: impl FnMut(usize, [i64; 2])) -> Option<()> {

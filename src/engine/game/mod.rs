@@ -1,6 +1,7 @@
 //! A game that is ready to play, and what can be asked about its positions.
 
 mod faults;
+mod inputs;
 mod measure;
 mod playout;
 mod policy;
@@ -118,6 +119,11 @@ impl Game {
     /// The same game, whose moves and playouts fail once `progress` is cancelled. That stops any search of it.
     pub(crate) fn cancelled_by(&self, progress: &Progress) -> Game {
         Game { watcher: Some(progress.clone()), ..self.clone() }
+    }
+
+    /// A `Progress` that is cancelled with this game's run, and whose counts are its own.
+    pub(crate) fn watcher(&self) -> Progress {
+        self.watcher.as_ref().map_or_else(Progress::default, |watcher| watcher.portion(0, Progress::clone))
     }
 
     /// Fails if the last step met a fault, or if the run is cancelled. Every loop that plays moves must come by here.

@@ -2,8 +2,8 @@
 
 use super::Game;
 use crate::board::{CellSet, Colour};
-use crate::engine::analysis::{Symmetry, scoring, symmetries};
-use crate::engine::state::{Holds, Position, Recall};
+use crate::engine::analysis::{Symmetry, scoring, stealing, symmetries};
+use crate::engine::state::{Holds, Node, Position, Recall, Seat};
 use crate::language::Contents;
 
 impl Game {
@@ -17,6 +17,15 @@ impl Game {
 
     pub(crate) fn image(&self, position: &Position, symmetry: &Symmetry) -> Position {
         symmetry.image(&self.fixed.fields, position)
+    }
+
+    /// The least that strategy stealing secures for the first seat, where it applies: 0, or 1 if there is no draw.
+    pub(crate) fn stolen_value(&self, position: &Position) -> Option<f64> {
+        let (cells, has_draws) = stealing(self.description())?;
+        let applies = position.node() == Node::Choice(Seat::First)
+            && Colour::BOTH.into_iter().all(|colour| self.pieces(position, colour).is_empty())
+            && position.moves_made() as usize + cells.len() <= self.move_cap() as usize;
+        applies.then_some(f64::from(!has_draws))
     }
 
     pub(crate) fn lead_limits(&self) -> Option<(i64, i64)> {

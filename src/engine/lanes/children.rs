@@ -22,6 +22,8 @@ pub(crate) struct Children<'a> {
     pub count: usize,
     /// A bit for each child in which a player is to choose. Only these are measured.
     pub open: u64,
+    /// Those of them in which that is the second colour.
+    pub second: u64,
 }
 
 impl Nursery {
@@ -49,12 +51,19 @@ impl Nursery {
         let mut host = Host::new(u64::MAX >> (64 - count), &mut past, &mut queues);
         compiled.processor.run(program, registers, &mut host);
         host.fault.is_none().then_some(())?;
-        let open = Colour::BOTH.iter().fold(0, |open, &mover| open | queues[Queue::Choose(mover).index()]);
-        Some(Children { compiled, memory: &mut self.0, width, past, count, open })
+        let [first, second] = Colour::BOTH.map(|mover| queues[Queue::Choose(mover).index()]);
+        Some(Children { compiled, memory: &mut self.0, width, past, count, open: first | second, second })
     }
 }
 
 impl Children<'_> {
+    /// Copies a child's fields, as [`Position::packed`] has them.
+    #[inline]
+    pub fn pack(&mut self, child: usize, words: &mut [u64]) {
+        let registers = self.memory.registers(self.width, words.len());
+        words.iter_mut().enumerate().for_each(|(register, word)| *word = registers.get(register, child));
+    }
+
     /// Tells `each` a child's index and a formula's two numbers for it.
     #[inline]
     pub(in crate::engine) fn read(&mut self, formula: &Formula, mut each: impl FnMut(usize, [i64; 2])) -> Option<()> {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// Two numbers, compiled.
-pub(super) struct Formula(Program);
+pub(super) struct Formula(pub Program);
 
 /// A game's rules as the machine runs them.
 pub(super) struct Compiled {

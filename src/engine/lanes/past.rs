@@ -21,7 +21,7 @@ impl<const N: usize> Past for Shared<'_, N> {
     }
 
     fn push(&mut self, lane: usize, keys: Keys) {
-        self.added.get_or_insert_with(|| [[0; 2]; N])[lane] = keys;
+        self.added.get_or_insert([[0; 2]; N])[lane] = keys;
     }
 }
 

@@ -20,6 +20,7 @@ mod walks;
 pub(super) use flood::{Flow, Hop, hops};
 pub(super) use instruction::{Code, Instruction, Operation};
 pub(super) use processor::Processor;
+pub(crate) use processor::in_vectors;
 pub(super) use ray::Beam;
 pub(super) use registers::{FEW_LANES, LANES, Memory, Registers, block_for};
 pub(super) use routine::{Call, MISSING, Routine};

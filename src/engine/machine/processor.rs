@@ -54,8 +54,35 @@ interpreters! {
     with_popcount;
 }
 
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn in_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
+fn in_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Runs plain Rust, compiled for this machine's widest vectors as far as it is `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn in_vectors<T>(work: impl FnOnce() -> T) -> T {
+    match Processor::best().0 {
+        // SAFETY: `detect` has found this level.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 => unsafe { in_avx2(work) },
+        // SAFETY: likewise.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 | Level::Avx512WithPopcount => unsafe { in_avx512(work) },
+        _ => work(),
+    }
+}
+
 impl Processor {
     /// The best there is, unless `GAMELAB_PROCESSOR` asks for `portable` or `avx2`.
+    #[inline]
     pub fn best() -> Processor {
         static BEST: LazyLock<Level> = LazyLock::new(|| match std::env::var("GAMELAB_PROCESSOR").as_deref() {
             Ok("portable") => Level::Portable,

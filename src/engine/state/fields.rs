@@ -39,6 +39,7 @@ pub(crate) struct Field {
 
 impl Field {
     /// Its value at a cell. A number or a truth value is the same at every cell.
+    #[inline]
     pub fn read(&self, words: &[u64], cell: Cell) -> i64 {
         let (word, shift, mask) = self.locate(cell);
         (words[word] >> shift & if self.shape == Shape::Truth { 1 } else { mask }).cast_signed()
@@ -50,6 +51,7 @@ impl Field {
         words[word] = words[word] & !(mask << shift) | (value.cast_unsigned() & mask) << shift;
     }
 
+    #[inline]
     fn locate(&self, cell: Cell) -> (usize, usize, u64) {
         match self.shape {
             Shape::Cells => (self.words.start + cell.index() / 64, cell.index() % 64, 1),

@@ -52,7 +52,7 @@ pub(crate) fn bench(
             if began.elapsed() >= time {
                 break;
             } else if (began.elapsed() - before) * 8 < time {
-                games *= 4;
+                games *= 8;
             }
         }
         Ok(tally)

@@ -102,6 +102,18 @@ impl Comparison {
         Figure::ranking(&self.by).ok().map(|(figure, _)| figure)
     }
 
+    /// The labels of the variants whose gap to the next rank may be noise, and is unsure by enough to matter.
+    pub(super) fn doubtful(&self) -> BTreeSet<String> {
+        let Some(figure) = self.figure() else { return BTreeSet::new() };
+        let largest = self.variants.iter().filter_map(figure.read).map(|it| it.mean.abs()).fold(0.0, f64::max);
+        let matters = 0.05 * if figure.group == Group::Interest { 1.0 } else { largest };
+        let is_doubtful = |pair: &&[usize]| {
+            difference(&self.variants, figure, (pair[0], pair[1]))
+                .is_some_and(|it| !it.real && it.difference.high - it.difference.low > 2.0 * matters)
+        };
+        self.ranking.windows(2).filter(is_doubtful).flatten().map(|&index| self.labels[index].clone()).collect()
+    }
+
     /// Whether two variants differ in a figure by more than noise. `None` unless both have it.
     pub(crate) fn differ(&self, figure: &Figure, a: usize, b: usize) -> Option<bool> {
         difference(&self.variants, figure, (a, b)).map(|difference| difference.real)

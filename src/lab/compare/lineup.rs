@@ -2,12 +2,15 @@
 
 use super::variants::{Variant, variants};
 use super::{Comparison, Failure, Sweep};
-use crate::lab::Figure;
-use crate::lab::distribute::{Experiment, Runner, in_a_line};
+use crate::lab::distribute::{Experiment, RELEASE, Round, Runner, in_a_line};
+use crate::lab::{Evaluation, Figure, Options};
 use crate::{Diagnostics, Error, Result, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// With more variants than this there is no second round, since each one's expert would have to be kept for it.
+const KEPT_EXPERTS: usize = 64;
 
 /// What is to be compared.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,6 +72,30 @@ impl Lineup {
         self.variants.iter().find(|variant| variant.label() == label).map(|variant| &variant.source)
     }
 
+    pub(in crate::lab) fn first_round(&self, options: &Options) -> Round {
+        let is_open = options.games.is_none() && options.iterations.is_none();
+        if is_open && (2..=KEPT_EXPERTS).contains(&self.variants.len()) { Round::First } else { Round::Only }
+    }
+
+    /// Gives more games to the variants whose place is in doubt, where the expert played them.
+    fn settle(&self, labelled: &mut [(String, Evaluation)], experiments: &[Experiment], runner: &Runner) -> Result<()> {
+        let doubtful = Comparison::new(labelled.to_vec(), self.by.as_deref())?.doubtful();
+        let again = labelled.iter_mut().filter_map(|(label, evaluation)| {
+            let first = &experiments[self.variants.iter().position(|variant| variant.label() == *label)?];
+            let method = &evaluation.method;
+            let is_expert = method.expert.is_some() && evaluation.expert.is_none() && method.version == RELEASE;
+            let is_due = first.round == Round::First && is_expert && doubtful.contains(label);
+            is_due.then(|| (evaluation, Experiment { round: Round::Second, ..first.clone() }))
+        });
+        let (evaluations, experiments): (Vec<_>, Vec<_>) = again.unzip();
+        for (evaluation, measured) in evaluations.into_iter().zip(runner.measure(&experiments)?) {
+            if let Some(better) = measured.ok().filter(|it| it.method.games > evaluation.method.games) {
+                *evaluation = Arc::unwrap_or_clone(better);
+            }
+        }
+        Ok(())
+    }
+
     /// `experiments` has one for each variant. Fails only if they all do.
     pub(in crate::lab) fn compare(
         &self,
@@ -86,6 +113,7 @@ impl Lineup {
         if let Some(first) = failures.first().filter(|_| labelled.is_empty()) {
             return Err(runner.error(&experiments[0], &first.error).at(&first.label));
         }
+        self.settle(&mut labelled, experiments, runner)?;
         let mut comparison = Comparison::new(labelled, self.by.as_deref())?;
         comparison.failures = [self.unread.clone(), failures].concat();
         Ok(comparison)

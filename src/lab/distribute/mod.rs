@@ -12,7 +12,7 @@ mod worker;
 
 pub use checkpoint::Checkpoint;
 pub use experiment::CustomPlayers;
-pub(super) use experiment::Experiment;
+pub(super) use experiment::{Experiment, Round};
 pub(super) use models::Models;
 pub use runner::{Executor, Runner};
 pub(super) use task::in_a_line;

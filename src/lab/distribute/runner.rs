@@ -1,7 +1,7 @@
 //! Gets work done: from what is already known, on this machine's threads, or by an executor.
 
 use super::task::Reply;
-use super::{Answer, Checkpoint, CustomPlayers, Experiment, Task, Worker};
+use super::{Answer, Checkpoint, CustomPlayers, Experiment, Round, Task, Worker};
 use crate::lab::Evaluation;
 use crate::lab::evaluate::PartSums;
 use crate::{Error, Progress, Result};
@@ -74,11 +74,39 @@ impl<'a> Runner<'a> {
 
     fn record(&self, key: &str, answer: Answer) -> Result<()> {
         // A failure may pass, as when a player's file is missing, so it is tried again on resuming.
-        if let Some(checkpoint) = self.checkpoint.as_ref().filter(|_| !matches!(answer.0, Reply::Failure(_))) {
+        let lasts = matches!(answer.0, Reply::Evaluation(_) | Reply::Part(_)) && !self.progress.is_interrupted();
+        if let Some(checkpoint) = self.checkpoint.as_ref().filter(|_| lasts) {
             checkpoint.add(key, &answer)?;
         }
         lock(&self.known).insert(key.into(), answer);
         Ok(())
+    }
+
+    /// Whether a task has an expert that other tasks need too.
+    fn shares_expert(&self, task: &Task) -> bool {
+        (task.parts > 1 || task.experiment.round != Round::Only)
+            && task.experiment.options.iterations.is_none()
+            && task.experiment.open(self.custom_players).is_ok_and(|(.., brief)| brief.expert.is_some())
+    }
+
+    fn with_preparation(&self, task: Task) -> Task {
+        let known = lock(&self.known).get(&task.preparing().key()).cloned();
+        Task { prepared: if let Some(Answer(Reply::Prepared(made))) = known { Some(made) } else { None }, ..task }
+    }
+
+    fn run_here(&self, task: Task) -> Result<Answer> {
+        let run = |task: &Task, units: u64| match self
+            .progress
+            .portion(units, |progress| Worker::default().run(task, self.custom_players, progress))
+        {
+            Err(Error::Cancelled) if self.progress.is_interrupted() => Ok(Answer(Reply::Failure("interrupted".into()))),
+            other => other,
+        };
+        if task.experiment.round != Round::First || !self.shares_expert(&task) {
+            return run(&self.with_preparation(task), UNITS);
+        }
+        self.record(&task.preparing().key(), run(&task.preparing(), UNITS / 2)?)?;
+        run(&self.with_preparation(task), UNITS / 2)
     }
 
     /// The answer to each task. None is done twice.
@@ -91,19 +119,29 @@ impl<'a> Runner<'a> {
         let mut seen = BTreeSet::new();
         let is_new = |(key, _): &(&String, Task)| !lock(&self.known).contains_key(*key) && seen.insert(key.to_string());
         let (new_keys, new): (Vec<&String>, Vec<Task>) = keys.iter().zip(tasks).filter(is_new).unzip();
+        if keys.is_empty() {
+            return Ok(Vec::new());
+        }
         self.progress.add_work(UNITS * new.len() as u64);
         match self.executor {
-            Some(executor) => executor.run(&new, &|index, answer| {
-                self.progress.advance(UNITS);
-                new_keys.get(index).map_or(Ok(()), |key| self.record(key, answer))
-            })?,
-            None => new.par_iter().zip(&new_keys).with_max_len(1).try_for_each(|(task, key)| {
-                self.record(
-                    key,
-                    self.progress
-                        .portion(UNITS, |progress| Worker::default().run(task, self.custom_players, progress))?,
-                )
-            })?,
+            Some(executor) => {
+                let experiments = new.chunk_by(|a, b| a.experiment == b.experiment);
+                self.answer(
+                    experiments.filter(|all| self.shares_expert(&all[0])).map(|all| all[0].preparing()).collect(),
+                )?;
+                executor.run(
+                    &new.into_iter().map(|task| self.with_preparation(task)).collect::<Vec<_>>(),
+                    &|index, answer| {
+                        self.progress.advance(UNITS);
+                        new_keys.get(index).map_or(Ok(()), |key| self.record(key, answer))
+                    },
+                )?;
+            }
+            None => new
+                .into_par_iter()
+                .zip(&new_keys)
+                .with_max_len(1)
+                .try_for_each(|(task, key)| self.record(key, self.run_here(task)?))?,
         }
         let known = lock(&self.known);
         let lost = || Error::new("the executor did not answer every task");
@@ -126,7 +164,9 @@ impl<'a> Runner<'a> {
         let measured = |answer: Answer| match answer.0 {
             Reply::Evaluation(evaluation) => Ok(Ok(evaluation)),
             Reply::Failure(error) => Ok(Err(error)),
-            Reply::Part(_) => Err(Error::new("the executor answered a task with another's answer")),
+            Reply::Part(_) | Reply::Prepared(_) => {
+                Err(Error::new("the executor answered a task with another's answer"))
+            }
         };
         self.answer(whole().collect())?.into_iter().map(measured).collect()
     }
@@ -142,7 +182,8 @@ impl<'a> Runner<'a> {
 
     /// The error of an experiment that is known to fail, in full.
     pub(in crate::lab) fn error(&self, experiment: &Experiment, in_brief: &str) -> Error {
-        let again = experiment.plan(self.custom_players, &self.progress).and_then(|plan| plan.run(&self.progress));
+        let again =
+            experiment.plan(self.custom_players, None, &self.progress).and_then(|plan| plan.run(&self.progress));
         again.err().unwrap_or_else(|| Error::new(in_brief))
     }
 }

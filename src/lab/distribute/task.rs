@@ -1,9 +1,9 @@
 //! The tasks that a study is cut into. Each carries all that it needs, the game's text included.
 
-use super::{Experiment, RELEASE};
+use super::{Experiment, RELEASE, Round};
 use crate::checksum::fingerprint;
 use crate::lab::Evaluation;
-use crate::lab::evaluate::PartSums;
+use crate::lab::evaluate::{PartSums, Preparation};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -14,7 +14,11 @@ pub struct Task {
     pub(super) gamelab: String,
     pub(super) experiment: Experiment,
     pub(super) part: usize,
+    /// With 0, the task is only to prepare the experiment.
     pub(super) parts: usize,
+    /// Its expert and challengers, if another task has made them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) prepared: Option<Arc<Preparation>>,
 }
 
 /// What came of a [`Task`]. It too can be sent through serde.
@@ -27,6 +31,7 @@ pub struct Answer(pub(super) Reply);
 pub(super) enum Reply {
     Evaluation(Arc<Evaluation>),
     Part(Box<PartSums>),
+    Prepared(Arc<Preparation>),
     Failure(String),
 }
 
@@ -63,11 +68,16 @@ impl Task {
     }
 
     pub(in crate::lab) fn part(experiment: &Experiment, part: usize, parts: usize) -> Task {
-        Task { gamelab: RELEASE.into(), experiment: experiment.clone(), part, parts }
+        Task { gamelab: RELEASE.into(), experiment: experiment.clone(), part, parts, prepared: None }
+    }
+
+    /// The task of making what all parts and rounds of this one's experiment share.
+    pub(super) fn preparing(&self) -> Task {
+        Task::part(&Experiment { round: Round::Only, ..self.experiment.clone() }, 0, 0)
     }
 
     /// A hash of all that the answer depends on.
     pub(in crate::lab) fn key(&self) -> String {
-        fingerprint(self)
+        fingerprint(&Task { prepared: None, ..self.clone() })
     }
 }

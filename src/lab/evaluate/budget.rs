@@ -1,4 +1,4 @@
-//! The default sizes of an evaluation, derived from what the game costs.
+//! The default sizes for players other than the expert, derived from what the game costs.
 
 use super::cost::{Cost, Pace};
 use crate::engine::{Game, Position, Rng};
@@ -22,10 +22,8 @@ const WITH_SIDE_GAMES: f64 = 2.4;
 /// Sizes that fit the work. One is `None` if even its least useful value does not fit.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
-    /// A power of two, so that similar variants get the same players.
+    /// The MCTS iterations a move that searching players are taken to cost.
     pub iterations: Option<u64>,
-    /// The depth of alpha-beta that fits, for games in which MCTS does not.
-    pub depth: Option<u32>,
     /// Games between players that search.
     pub games: u64,
     /// Games between players that do not.
@@ -57,19 +55,7 @@ impl Budget {
             Ok(Budget::of(game, Pace::measure(game, start, &pair(game, player)?, most, &rng, progress)?, effort))
         };
         let searched = rough.iterations.map(|count| with(&player_name((count / 8).clamp(8, 64)))).transpose()?;
-        if let Some(budget) = searched.filter(|budget| budget.iterations.is_some()) {
-            return Ok(budget);
-        }
-        let sized = if rough.depth.is_some() { with(&rough.players(None))? } else { rough };
-        Ok(Budget { iterations: None, depth: rough.depth, ..sized })
-    }
-
-    /// The default players: MCTS if it has iterations, or else alpha-beta if that fits, or else random play.
-    pub fn players(&self, iterations: Option<u64>) -> String {
-        match (iterations, self.depth) {
-            (None, Some(depth)) => format!("alphabeta:depth={depth}"),
-            _ => player_name(iterations.unwrap_or(0)),
-        }
+        Ok(searched.unwrap_or(rough))
     }
 
     fn of(game: &Game, pace: Pace, effort: f64) -> Budget {
@@ -85,11 +71,8 @@ impl Budget {
         let games = if spare < 2.0 * fewest { spare } else { spare / 6.0 }.clamp(fewest, 4.0 * fewest);
         let quick_games = (ROLLOUTS * work / (128.0 * cost.rollouts)).clamp(fewest, 10.0 * fewest);
         let first_choices = OPENINGS * work * pace.moves / (2.0 * cost.search * iterations.unwrap_or(1) as f64);
-        let positions = SEARCH / 2.0 * STRETCH * work / (fewest * cost.lookahead * pace.branching);
-        let depths = [(2, pace.branching / 4.0), (1, 1.0)].into_iter().filter(|_| !game.is_simultaneous());
         Budget {
             iterations,
-            depth: depths.filter(|&(_, each)| positions >= each.max(1.0)).map(|(depth, _)| depth).next(),
             games: (games / 10.0) as u64 * 10,
             quick_games: (quick_games / 10.0) as u64 * 10,
             rounds: fit(OPENINGS * work / (pace.first_moves * cost.playout), [32.0, 256.0, 2000.0], scale),
@@ -102,7 +85,7 @@ impl Budget {
 
     /// The rollouts a turn that fit so many games. The engine plays 64 at a time.
     pub fn rollouts(&self, games: u64) -> Option<u64> {
-        // Alpha-beta, or random play, leaves them half of the search's share.
+        // A game that is too costly to search leaves them half of the search's share.
         let share = ROLLOUTS + if self.iterations.is_none() { SEARCH / 2.0 } else { 0.0 };
         let affordable = share * WORK * self.effort / (games as f64 * self.cost.rollouts);
         fit(affordable, [32.0, 128.0, 1024.0], self.effort.sqrt()).map(|count| (count / 64 * 64).max(32))

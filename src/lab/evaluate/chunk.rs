@@ -4,25 +4,41 @@
 //! depends neither on the threads nor on which machine played a chunk.
 
 use super::Plan;
-use crate::engine::{Rng, Step};
+use crate::engine::{Rng, Seat, Step};
+use crate::lab::metrics::appeal::Novice;
+use crate::lab::metrics::challenge::Bout;
+use crate::lab::metrics::forecast::{Chances, Forecaster};
 use crate::lab::metrics::outcomes::Results;
-use crate::lab::metrics::skill::{Contest, player_name};
+use crate::lab::metrics::skill::{CLIMB, Contest};
 use crate::lab::metrics::trace::Trace;
-use crate::lab::metrics::{GameSums, Outlook, Rollouts, Sample, borrow, mirror, openings};
-use crate::players::player;
+use crate::lab::metrics::{CALIBRATED_GAMES, GameSums, Pair, Rollouts, borrow, mirror, openings};
+use crate::lab::statistics::Moments;
+use crate::players::{Erratic, Player, player};
 use crate::{Error, Progress, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use std::sync::Arc;
+
+/// The novices' games stop after so many moves.
+const NOVICE_MOVES: u32 = 400;
 
 /// Something that a plan repeats.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum Series {
     /// The main games, with their rollouts.
     Games,
+    /// The expert's own games, where others play those.
+    ExpertGames,
+    /// Two budgets of the strongest player.
     Contest(Contest),
-    /// The copier against MCTS with so many iterations.
-    Mirror(u64),
+    /// One budget against itself.
+    Level(u64),
+    /// A level of `CLIMB` against the one below.
+    Step(usize),
+    /// A challenger, from a seat.
+    Bout(usize, usize),
+    Novices,
     /// Asking the players for a first move.
     FirstChoices,
     /// A rollout after each first move.
@@ -37,20 +53,26 @@ pub(super) struct Chunk {
     /// The progress that each repetition makes.
     #[serde(skip)]
     pub weight: u64,
+    /// How far through its series it begins, from 0 to 1.
+    #[serde(skip)]
+    pub place: f64,
 }
 
 /// Cuts a series into a bounded number of chunks, so that memory does not grow with the games.
 pub(super) fn cut(series: Series, count: u64, cost: f64) -> impl Iterator<Item = Chunk> {
     let most = match series {
-        Series::Games => 500,
-        Series::Contest(_) | Series::Mirror(_) => 50,
-        Series::FirstChoices | Series::FirstMoves => 16,
+        Series::Games | Series::ExpertGames | Series::Contest(_) => 500,
+        Series::Level(_) => 50,
+        Series::Step(_) | Series::Novices | Series::FirstChoices | Series::FirstMoves => 16,
+        // Each game decides whether there is another.
+        Series::Bout(..) => 1,
     };
     let (chunks, weight) = (count.min(most), (cost / 1e3).clamp(1.0, 1e9) as u64);
     (0..chunks).map(move |chunk| Chunk {
         series,
         numbers: count * chunk / chunks..count * (chunk + 1) / chunks,
         weight,
+        place: chunk as f64 / chunks as f64,
     })
 }
 
@@ -60,8 +82,18 @@ pub(super) fn cut(series: Series, count: u64, cost: f64) -> impl Iterator<Item =
 pub(super) enum ChunkSums {
     Games(Box<GameSums>),
     Contest(Contest, Results),
+    /// The copier's games, in shards of version 0.1.0.
     Mirror(mirror::Sums),
     Openings(openings::Sums),
+    Expert(Box<GameSums>),
+    /// With the margins.
+    Level(u64, Results, Moments),
+    Step(usize, Results),
+    Bout(usize, Bout, Option<mirror::Sums>),
+    /// With the moves of each game.
+    Novices(Results, Moments),
+    /// The run was interrupted first.
+    Unplayed,
 }
 
 impl Plan {
@@ -73,32 +105,83 @@ impl Plan {
                 each(number, rng.stream(number)).map(|()| progress.advance(chunk.weight))
             })
         };
+        let measure = |stream: u64, players: &Pair, forecaster: Option<&Forecaster>| {
+            let mut sums = GameSums::default();
+            repeat(seeded.stream(stream), &mut |number, rng| {
+                let trace = Trace::play(game, start, borrow(players), &rng.stream(0), progress)?;
+                let forecaster = forecaster.filter(|it| !it.is_calibrated || number < CALIBRATED_GAMES);
+                let chances =
+                    forecaster.map_or(Ok(Chances::Unknown), |it| it.follow(&trace, &rng.stream(1), progress))?;
+                if number == 0 {
+                    sums.show(game, &trace, &chances);
+                }
+                sums.add(game, &self.method, &trace, chances)
+            })?;
+            Ok::<_, Error>(Box::new(sums))
+        };
+        let duel = |rng: Rng, [ours, theirs]: Pair| {
+            let mut results = Results::default();
+            repeat(rng, &mut |number, rng| {
+                let seats = if number % 2 == 1 { [&*theirs, &*ours] } else { [&*ours, &*theirs] };
+                let by_seat = Results::from(Trace::play(game, start, seats, &rng, progress)?.outcome);
+                results += if number % 2 == 1 { by_seat.reversed() } else { by_seat };
+                Ok(())
+            })?;
+            Ok::<_, Error>(results)
+        };
         Ok(match chunk.series {
             Series::Games => {
-                let mut sums = GameSums::default();
-                repeat(seeded.stream(0), &mut |number, rng| self.measure_game(number, &rng, &mut sums, progress))?;
-                ChunkSums::Games(Box::new(sums))
+                let forecasts = self.method.calibrated || self.method.rollouts != Rollouts::Count(0);
+                ChunkSums::Games(measure(0, &self.players, forecasts.then_some(&self.forecaster))?)
+            }
+            Series::ExpertGames => {
+                let expert = self.level(self.method.top().unwrap_or(0))?;
+                let players = [expert.clone(), expert.clone()];
+                let mut forecaster = Forecaster::new(game, players.clone(), Rollouts::Count(0))?;
+                (forecaster.is_calibrated, forecaster.seer) = (true, Some(expert));
+                ChunkSums::Expert(measure(5, &players, Some(&forecaster))?)
             }
             Series::Contest([ours, theirs]) => {
-                let (a, b) = (player(game, &player_name(ours))?, player(game, &player_name(theirs))?);
-                let mut results = Results::default();
-                repeat(seeded.stream(1).stream(ours).stream(theirs), &mut |number, rng| {
-                    let exchanged = ours != theirs && number % 2 == 1;
-                    let seats = if exchanged { [&*b, &*a] } else { [&*a, &*b] };
-                    let by_seat = Results::from(Trace::play(game, start, seats, &rng, progress)?.outcome);
-                    results += if exchanged { by_seat.reversed() } else { by_seat };
+                let rng = seeded.stream(1).stream(ours).stream(theirs);
+                ChunkSums::Contest([ours, theirs], duel(rng, [self.level(ours)?, self.level(theirs)?])?)
+            }
+            Series::Level(budget) => {
+                let (player, mut results, mut margins) = (self.level(budget)?, Results::default(), Moments::default());
+                repeat(seeded.stream(1).stream(budget).stream(budget), &mut |_, rng| {
+                    let trace = Trace::play(game, start, [&*player; 2], &rng, progress)?;
+                    results += trace.outcome.into();
+                    trace.margin(game).into_iter().for_each(|margin| margins.add(margin));
                     Ok(())
                 })?;
-                ChunkSums::Contest([ours, theirs], results)
+                ChunkSums::Level(budget, results, margins)
             }
-            Series::Mirror(iterations) => {
-                let (opponent, mut sums) = (player(game, &player_name(iterations))?, mirror::Sums::default());
-                if let Some(copier) = &self.copier {
-                    repeat(seeded.stream(2), &mut |_, rng| {
-                        copier.play((game, start), &*opponent, rng, &mut sums, progress)
-                    })?;
-                }
-                ChunkSums::Mirror(sums)
+            Series::Step(step) => {
+                let level =
+                    |(budget, blunders)| Ok::<Arc<dyn Player>, Error>(Arc::new(Erratic(self.level(budget)?, blunders)));
+                ChunkSums::Step(
+                    step,
+                    duel(seeded.stream(6).stream(step as u64), [level(CLIMB[step])?, level(CLIMB[step - 1])?])?,
+                )
+            }
+            Series::Bout(index, seat) => {
+                let (holder, rng) =
+                    (self.level(self.method.top().unwrap_or(0))?, seeded.stream(2).stream(index as u64));
+                let streams = chunk.numbers.clone().map(|number| rng.stream(2 * number + seat as u64));
+                let (bout, copies) =
+                    self.contenders[index].challenge((game, start), (Seat::BOTH[seat], &*holder), streams, progress)?;
+                progress.advance(chunk.total());
+                ChunkSums::Bout(index, bout, copies)
+            }
+            Series::Novices => {
+                let short = game.with_move_cap(game.move_cap().min(start.moves_made() + NOVICE_MOVES));
+                let (mut results, mut moves) = (Results::default(), Moments::default());
+                repeat(seeded.stream(7), &mut |_, rng| {
+                    let trace = Trace::play(&short, start, [&Novice; 2], &rng, progress)?;
+                    results += trace.outcome.into();
+                    moves.add(trace.moves().into());
+                    Ok(())
+                })?;
+                ChunkSums::Novices(results, moves)
             }
             Series::FirstChoices => {
                 let mut sums = openings::Sums::default();
@@ -107,11 +190,17 @@ impl Plan {
             }
             Series::FirstMoves => {
                 let mut sums = openings::Sums::default();
-                sums.try_each((game, start), &self.forecaster, chunk.numbers.clone(), &seeded.stream(4), progress)?;
+                let judge = (self.opener.as_ref().unwrap_or(&self.forecaster), self.opener.is_some());
+                sums.try_each((game, start), judge, chunk.numbers.clone(), &seeded.stream(4), progress)?;
                 progress.advance(chunk.total());
                 ChunkSums::Openings(sums)
             }
         })
+    }
+
+    /// The strongest player with a part of its budget.
+    fn level(&self, budget: u64) -> Result<Arc<dyn Player>> {
+        self.top.as_ref().map_or_else(|| player(&self.game, "random"), |top| top.at(budget))
     }
 
     /// Plays the games that a run measures, and hands over each one's steps and its players' names, in order.
@@ -137,22 +226,6 @@ impl Plan {
 
     fn play(&self, rng: &Rng, progress: &Progress) -> Result<Trace> {
         Trace::play(&self.game, &self.start, borrow(&self.players), &rng.stream(0), progress)
-    }
-
-    fn measure_game(&self, number: u64, rng: &Rng, sums: &mut GameSums, progress: &Progress) -> Result<()> {
-        let (game, trace) = (&self.game, self.play(rng, progress)?);
-        let forecasts = match self.method.rollouts {
-            Rollouts::Count(0) => Vec::new(),
-            _ => self.forecaster.follow(&trace, &rng.stream(1), progress)?,
-        };
-        sums.add(game, &self.method, &trace, &forecasts)?;
-        if number == 0 {
-            let steps = trace.positions.iter().zip(&trace.steps).map(|(position, step)| game.step_name(position, step));
-            let places = trace.turns.iter().copied().chain([trace.steps.len()]);
-            let chances = places.zip(forecasts).map(|(step, forecast)| Outlook { step, shares: forecast.shares });
-            sums.sample = Some(Sample { steps: steps.collect(), chances: chances.collect() });
-        }
-        Ok(())
     }
 }
 

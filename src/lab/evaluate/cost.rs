@@ -7,6 +7,7 @@ use crate::lab::metrics::trace::{Trace, choosers};
 use crate::lab::metrics::{Pair, borrow};
 use crate::{Progress, Result};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 const TRIAL_GAMES: u64 = 8;
 /// Positions of each trial game at which choices are counted and playouts are measured.
@@ -14,7 +15,7 @@ const PROBES: usize = 8;
 const PLAYOUTS: u64 = 4;
 
 /// Means over a few trial games.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Pace {
     pub moves: f64,
     pub turns: f64,
@@ -76,8 +77,6 @@ impl Pace {
 pub(super) struct Cost {
     /// A whole game, for each MCTS iteration a move.
     pub search: f64,
-    /// A whole game, for each position that alpha-beta looks at in a move.
-    pub lookahead: f64,
     /// A whole game, for each rollout a turn.
     pub rollouts: f64,
     /// One rollout from the start.
@@ -98,7 +97,6 @@ impl Cost {
         let descent = 8.0 * pace.branching + if game.is_simultaneous() { 4000.0 } else { 150.0 };
         Cost {
             search: pace.moves * (descent + in_search * pace.tail),
-            lookahead: pace.moves * (2000.0 + 4.0 * in_search),
             rollouts: pace.turns * pace.tail * (in_batch + listing),
             playout: 2.0 * pace.tail * (in_batch + listing),
         }

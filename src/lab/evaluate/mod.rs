@@ -1,15 +1,22 @@
-//! Measures one game: options become a [`Plan`], whose games are played in chunks and summed in order.
+//! Measures one game: options become a `brief`, then a `preparation` makes the expert and finds its challengers, and
+//! then the games of a [`Plan`] are played in chunks and summed in order.
 
+mod brief;
 mod budget;
 mod chunk;
 mod cost;
 mod options;
 mod plan;
+mod preparation;
+mod schedule;
 mod start;
 mod sums;
+mod top;
 
+pub(super) use brief::Brief;
 pub use options::Options;
 pub use plan::Plan;
+pub(super) use preparation::Preparation;
 pub use start::Start;
 pub(super) use sums::PartSums;
 

@@ -11,15 +11,15 @@ use serde::{Deserialize, Serialize};
 pub struct Options {
     /// The same seed gives the same figures.
     pub seed: u64,
-    /// Who plays the games, as `A,B` or `A`.
+    /// Who plays the games, as `A,B` or `A`. By default the expert does.
     pub players: Option<String>,
-    /// Who plays the rollouts. By default the players do, unless they search; then rollouts are random.
+    /// Who plays the rollouts. By default the players do, unless they search; then the chances are calibrated.
     pub rollout_players: Option<String>,
     /// How many games to play.
     pub games: Option<u64>,
     /// How each position's chances are found.
     pub rollouts: Option<Rollouts>,
-    /// The budget of the default players, and of the top of the ladder, in MCTS iterations a move.
+    /// Puts MCTS with so many iterations a move in the expert's place.
     pub iterations: Option<u64>,
     /// The groups of figures to measure.
     pub metrics: Option<Metrics>,

@@ -1,24 +1,24 @@
-//! Turns options into a definite experiment.
+//! Turns a brief into a definite experiment.
 
+use super::brief::{Brief, Named};
 use super::budget::Budget;
-use super::chunk::{Chunk, Series, cut};
-use super::{Options, PartSums};
+use super::chunk::Chunk;
+use super::top::Top;
+use super::{Options, PartSums, Preparation};
 use crate::engine::{Game, Node, Position, Rng};
 use crate::lab::Weights;
+use crate::lab::challengers::Contender;
 use crate::lab::metrics::forecast::Forecaster;
-use crate::lab::metrics::mirror::Copier;
-use crate::lab::metrics::skill::{Contest, balance_contests, figure_of, player_name, skill_contests};
-use crate::lab::metrics::{Evaluation, Group, Method, Metrics, Pair, Rollouts, policies};
-use crate::language::Span;
-use crate::players::{Player, check_self_contained, pair};
+use crate::lab::metrics::{Evaluation, Group, Method, Pair, Rollouts, policies};
+use crate::players::{Player, pair};
 use crate::{Error, Progress, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The default rollouts from a position, when the rollout players search.
 const SEARCHED_ROLLOUTS: u64 = 32;
-const TOO_COSTLY: &str =
-    "playing this game out costs more than the budget allows; raise --effort, or give --iterations and --rollouts";
+/// The progress of running a plan, and of making one that has an expert.
+pub(super) const UNITS: u64 = 1000;
 
 /// An evaluation that is ready to run.
 ///
@@ -39,48 +39,23 @@ pub struct Plan {
     pub(super) start: Position,
     pub(super) method: Method,
     pub(super) weights: Weights,
+    pub(in crate::lab) preparation: Arc<Preparation>,
+    pub(super) top: Option<Top>,
     pub(super) players: Pair,
     pub(super) forecaster: Forecaster,
-    pub(super) copier: Option<Copier>,
-    /// The contest whose results are those of the main games, so that it is not played again.
-    pub(super) same_as_games: Option<Contest>,
+    /// Who plays on after each first move, where the rollout players do not.
+    pub(super) opener: Option<Forecaster>,
+    pub(super) contenders: Vec<Contender>,
+    /// Whether the main games are the strongest player's.
+    pub(super) top_plays: bool,
+    /// Whether a second round may ask for its chunks again.
+    pub(in crate::lab) remembers: bool,
     pub(super) chunks: Vec<Chunk>,
     pub(super) not_measured: BTreeMap<Group, String>,
 }
 
-/// Reads an entry of the file's `[eval]` table, and points at it if it is wrong.
-fn from_file<T>(game: &Game, entry: &Option<(String, Span)>, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
-    let Some((text, span)) = entry else { return Ok(None) };
-    read(text).map(Some).map_err(|error| match error {
-        Error::Input { message, help } => game.source().error(*span, message, help).into(),
-        other => other,
-    })
-}
-
-/// The players that an option names, or else those that the file names.
-fn named(game: &Game, option: &Option<String>, entry: &Option<(String, Span)>) -> Result<Option<Pair>> {
-    match option {
-        Some(names) => pair(game, names).map(Some),
-        None => from_file(game, entry, |names| check_self_contained(game, names).and_then(|()| pair(game, names))),
-    }
-}
-
-/// The options, with the sizes and groups that they leave to the file filled in.
-fn with_defaults(game: &Game, options: &Options) -> Result<Options> {
-    options.check()?;
-    let (file, mut options) = (&game.description().eval, options.clone());
-    let scale = options.effort.sqrt();
-    let scaled = |size: u64| ((size as f64 * scale).round() as u64).max(size.min(10));
-    options.games = options.games.or(file.games.map(scaled));
-    options.rollouts = options.rollouts.or(file.rollouts.map(scaled).map(Rollouts::Count));
-    if options.metrics.is_none() {
-        options.metrics = from_file(game, &file.metrics, str::parse)?;
-    }
-    options.check().map(|()| options)
-}
-
 impl Plan {
-    /// Checks the options and fills in what they leave open. That may take a few trial games.
+    /// Checks the options and fills in what they leave open. Where an expert is needed, this makes it.
     pub fn new(game: &Game, start: &Position, options: &Options, progress: &Progress) -> Result<Plan> {
         Plan::with_players(game, start, options, None, None, progress)
     }
@@ -94,156 +69,94 @@ impl Plan {
         rollout_players: Option<[Arc<dyn Player>; 2]>,
         progress: &Progress,
     ) -> Result<Plan> {
+        Plan::of(game, start, &Brief::of(game, options, [players, rollout_players])?, None, 1, progress)
+    }
+
+    /// `times` multiplies the expert's games.
+    pub(in crate::lab) fn of(
+        game: &Game,
+        start: &Position,
+        brief: &Brief,
+        prepared: Option<Arc<Preparation>>,
+        times: u64,
+        progress: &Progress,
+    ) -> Result<Plan> {
         if matches!(start.node(), Node::Over(_)) {
             return Err(Error::new("the game is already over in this position, so there is nothing to measure"));
         }
-        let (file, options) = (&game.description().eval, with_defaults(game, options)?);
-        let or_named = |given: Option<Pair>, option, entry| {
-            given.map_or_else(|| named(game, option, entry), |pair| Ok(Some(pair)))
+        let options = &brief.options;
+        let budget = needs_budget(brief).then(|| Budget::derive(game, start, options.effort, progress)).transpose()?;
+        let units = if brief.expert.is_some() && prepared.is_none() { UNITS } else { 0 };
+        progress.expect(units + UNITS);
+        let make = |progress: &Progress| Preparation::make(game, start, brief, budget.as_ref(), progress).map(Arc::new);
+        let preparation = prepared.map_or_else(|| progress.portion(units, make), Ok)?;
+        let top = preparation.top(game, brief, budget.as_ref())?;
+
+        let (strongest, random) = (top.as_ref().map(|top| &top.player), pair(game, "random")?);
+        let players = brief.players.pair(game, strongest)?.or(strongest.map(|it| [it.clone(), it.clone()]));
+        let top_plays = players.as_ref().zip(strongest).is_some_and(|(players, top)| {
+            players.iter().all(|it| Arc::ptr_eq(it, top) || options.iterations.is_some() && it.name() == top.name())
+        });
+        let (has_players, players) = (players.is_some(), players.unwrap_or_else(|| random.clone()));
+        let is_quick = policies(&players).is_some();
+        let games = match (&top, &budget) {
+            (Some(Top { expert: Some(_), games, .. }), _) if top_plays || budget.is_none() => games * times,
+            (_, budget) => budget.map_or(0, |budget| if is_quick { budget.quick_games } else { budget.games }),
         };
-        let players = or_named(players, &options.players, &file.players)?;
-        let rollout_players = or_named(rollout_players, &options.rollout_players, &file.rollout_players)?;
-
-        let mut metrics = options.metrics.clone().unwrap_or_else(Metrics::all);
-        let plain = options.rollouts == Some(Rollouts::Count(0));
-        if metrics.has(Group::Interest) {
-            metrics.0.extend(options.weights.figures().map(|figure| figure.group));
-        }
-        metrics.0.retain(|group| group.is_plain() || !plain);
-        let searches = [Group::Balance, Group::Skill, Group::Mirror].into_iter().any(|group| metrics.has(group));
-        let forecasts = metrics.has(Group::Uncertainty) || metrics.has(Group::Drama);
-
-        let open = players.is_none() || options.games.is_none() || (forecasts && options.rollouts.is_none());
-        let budget = (open || searches || metrics.has(Group::Openings))
-            .then(|| Budget::derive(game, start, options.effort, progress))
-            .transpose()?;
-        let iterations = options.iterations.or(budget.and_then(|budget| budget.iterations));
-        let usual_players = budget.map(|budget| budget.players(iterations)).unwrap_or_default();
-        let players = players.map_or_else(|| pair(game, &usual_players), Ok)?;
-        let quick = policies(&players).is_some();
-        let rollout_players =
-            rollout_players.or(quick.then(|| players.clone())).map_or_else(|| pair(game, "random"), Ok)?;
-        let usual_games = budget.map_or(0, |budget| if quick { budget.quick_games } else { budget.games });
+        let named = brief.rollout_players.pair(game, strongest)?;
+        let is_calibrated = named.is_none() && !is_quick && options.rollouts != Some(Rollouts::Exact);
+        let seer = is_calibrated.then(|| seer(game, start, &players)).transpose()?.flatten();
+        let rollout_players = named.unwrap_or(if is_quick { players.clone() } else { random });
         let rollouts = options.rollouts.unwrap_or(Rollouts::Count(match policies(&rollout_players) {
-            Some(_) => budget.and_then(|budget| budget.rollouts(usual_games)).unwrap_or(0),
+            Some(_) if seer.is_some() => 0,
+            Some(_) => budget.and_then(|budget| budget.rollouts(games)).unwrap_or(0),
             None => SEARCHED_ROLLOUTS,
         }));
+        let has_signs = seer.is_some() || rollouts != Rollouts::Count(0);
 
         let names = |pair: &Pair| pair.each_ref().map(|player| player.name());
-        let mut plan = Plan {
-            method: Method {
-                version: env!("CARGO_PKG_VERSION").into(),
-                seed: options.seed,
-                players: names(&players),
-                rollout_players: names(&rollout_players),
-                games: options.games.unwrap_or(usual_games),
-                rollouts: if forecasts { rollouts } else { Rollouts::Count(0) },
-                iterations: iterations.filter(|_| searches),
-                metrics,
-                move_cap: game.move_cap(),
-                start: (*start != game.start()).then(|| game.position_text(start)),
+        let method = Method {
+            version: env!("CARGO_PKG_VERSION").into(),
+            seed: options.seed,
+            players: if brief.plays_games() && !has_players {
+                ["expert".into(), "expert".into()]
+            } else {
+                names(&players)
             },
+            rollout_players: names(if seer.is_some() && rollouts == Rollouts::Count(0) {
+                &players
+            } else {
+                &rollout_players
+            }),
+            games: if brief.plays_games() && has_players { options.games.unwrap_or(games) } else { 0 },
+            rollouts: if brief.forecasts() { rollouts } else { Rollouts::Count(0) },
+            calibrated: is_calibrated && has_signs && brief.forecasts(),
+            iterations: options.iterations.filter(|_| brief.tests_players()),
+            expert: top.as_ref().and_then(Top::method),
+            metrics: brief.metrics.clone(),
+            move_cap: game.move_cap(),
+            start: (*start != game.start()).then(|| game.position_text(start)),
+        };
+        let mut forecaster = Forecaster::new(game, rollout_players, rollouts)?;
+        (forecaster.is_calibrated, forecaster.seer) = (method.calibrated, seer);
+        let mut plan = Plan {
             game: game.clone(),
             start: start.clone(),
+            method,
             weights: options.weights.clone(),
+            contenders: preparation.challengers.iter().map(|it| it.open(game, start)).collect::<Result<_>>()?,
+            preparation,
+            top,
             players,
-            forecaster: Forecaster::new(game, rollout_players, rollouts)?,
-            copier: None,
-            same_as_games: None,
+            forecaster,
+            opener: None,
+            top_plays,
+            remembers: false,
             chunks: Vec::new(),
             not_measured: BTreeMap::new(),
         };
-        plan.schedule_games(budget.as_ref(), iterations);
-        if let Some(budget) = &budget {
-            plan.schedule_search(budget, progress)?;
-            plan.schedule_openings(budget, rollouts);
-        }
+        plan.schedule(brief, budget.as_ref(), rollouts, times)?;
         Ok(plan)
-    }
-
-    /// Says why those of the groups that were asked for will not be measured.
-    fn give_up(&mut self, groups: &[Group], reason: &str) {
-        let asked = groups.iter().filter(|&&group| self.method.metrics.has(group));
-        self.not_measured.extend(asked.map(|&group| (group, reason.into())));
-    }
-
-    fn schedule_games(&mut self, budget: Option<&Budget>, iterations: Option<u64>) {
-        let iterations = if policies(&self.players).is_some() { 1 } else { iterations.unwrap_or(1) };
-        let rollouts = self.method.rollouts.count().unwrap_or(0) as f64;
-        let cost =
-            budget.map_or(0.0, |budget| budget.cost.search * iterations as f64 + budget.cost.rollouts * rollouts);
-        self.chunks.extend(cut(Series::Games, self.method.games, cost));
-        if self.method.rollouts == Rollouts::Count(0) {
-            self.give_up(&[Group::Uncertainty, Group::Drama], TOO_COSTLY);
-        }
-    }
-
-    fn schedule_search(&mut self, budget: &Budget, progress: &Progress) -> Result<()> {
-        let Some(top) = self.method.iterations else {
-            self.give_up(&[Group::Balance, Group::Skill, Group::Mirror], TOO_COSTLY);
-            return Ok(());
-        };
-        // Players that do not search get more games than the budget has for those that do.
-        let most = if policies(&self.players).is_some() { budget.games } else { u64::MAX };
-        let games = self.method.games.min(most);
-        let duels = (games / 6).max(2) * 2;
-        let cost = |[a, b]: Contest| budget.cost.search * (a + b + 2) as f64 / 2.0;
-        if self.method.metrics.has(Group::Skill) {
-            let matches = skill_contests(top, duels);
-            self.chunks
-                .extend(matches.flat_map(|(contest, games)| cut(Series::Contest(contest), games, cost(contest))));
-        }
-        if self.method.metrics.has(Group::Balance) {
-            let strongest = pair(&self.game, &player_name(top))?.map(|player| player.name());
-            self.same_as_games = (strongest == self.method.players).then_some([top; 2]);
-            for contest in balance_contests(top).filter(|&contest| Some(contest) != self.same_as_games) {
-                let games = if contest == [0; 2] { 4 * games } else { games };
-                self.chunks.extend(cut(Series::Contest(contest), games, cost(contest)));
-            }
-        }
-        if self.game.is_simultaneous() {
-            self.give_up(&[Group::Mirror], "in a simultaneous turn there is no move to copy");
-        } else if self.method.metrics.has(Group::Mirror) {
-            let [random, _] = pair(&self.game, "random")?;
-            self.copier = Copier::best(&self.game, &self.start, &*random, &Rng::new(0), progress)?;
-            self.chunks.extend(cut(Series::Mirror(top), (games / 5).max(4), cost([top, 0])));
-        }
-        Ok(())
-    }
-
-    fn schedule_openings(&mut self, budget: &Budget, rollouts: Rollouts) {
-        if !self.method.metrics.has(Group::Openings) {
-            return;
-        }
-        let iterations = if policies(&self.players).is_some() { 1 } else { self.method.iterations.unwrap_or(1) };
-        let first_choices = budget.first_choices.min(5 * self.method.games);
-        self.chunks.extend(cut(
-            Series::FirstChoices,
-            first_choices,
-            2.0 * budget.cost.search * iterations as f64 / budget.pace.moves,
-        ));
-        let asked = rollouts.count().unwrap_or(u64::MAX);
-        let most = if policies(self.forecaster.players()).is_some() { 20 * self.method.games } else { asked };
-        match budget.rounds {
-            Some(rounds) => {
-                self.chunks.extend(cut(
-                    Series::FirstMoves,
-                    rounds.min(most),
-                    budget.cost.playout * budget.pace.first_moves,
-                ));
-            }
-            None => self.give_up(&[Group::Openings], "trying each first move does not fit the budget; raise --effort"),
-        }
-    }
-
-    /// Leaves out the matches for those figures of skill that are not named, and that `interest` does not need.
-    pub(in crate::lab) fn skip_unneeded_skill(&mut self, needed: &[String]) {
-        let weighed = self.weights.figures().filter(|_| self.method.metrics.has(Group::Interest));
-        let keys: Vec<&str> = weighed.map(|figure| figure.key).chain(needed.iter().map(String::as_str)).collect();
-        self.chunks.retain(|chunk| match chunk.series {
-            Series::Contest(contest) if contest[0] != contest[1] => keys.contains(&figure_of(contest)),
-            _ => true,
-        });
     }
 
     /// Who will play, and how much.
@@ -255,4 +168,20 @@ impl Plan {
     pub fn run(&self, progress: &Progress) -> Result<Evaluation> {
         PartSums::join(&self.game, vec![self.run_part(0, 1, progress)?])
     }
+}
+
+/// Whether a size is left open that the expert's own budget does not settle.
+fn needs_budget(brief: &Brief) -> bool {
+    let Brief { options, players, rollout_players, .. } = brief;
+    let is_open = options.games.is_none()
+        || brief.forecasts() && options.rollouts.is_none()
+        || brief.metrics.has(Group::Openings);
+    let are_others = !matches!((players, rollout_players), (Named::Nobody, Named::Nobody));
+    brief.plays_games() && (options.iterations.is_some() || are_others && is_open)
+}
+
+/// The player of both seats, if it has forecasts of its own.
+fn seer(game: &Game, start: &Position, [first, second]: &Pair) -> Result<Option<Arc<dyn Player>>> {
+    let foresees = Arc::ptr_eq(first, second) && first.forecast(game, start, &mut Rng::new(0))?.is_some();
+    Ok(foresees.then(|| first.clone()))
 }

@@ -1,18 +1,23 @@
 //! Running a plan in parts, each with every nth chunk, and joining their sums.
 
 use super::Plan;
-use super::chunk::{Chunk, ChunkSums};
+use super::chunk::{Chunk, ChunkSums, Series};
+use super::plan::UNITS;
 use crate::checksum::fingerprint;
+use crate::lab::challengers::Challenger;
+use crate::lab::metrics::challenge::Bout;
 use crate::lab::metrics::exact::Curve;
-use crate::lab::metrics::mirror::Copier;
 use crate::lab::metrics::outcomes::Results;
 use crate::lab::metrics::skill::Contest;
-use crate::lab::metrics::{Evaluation, GameSums, Group, Method, Mirror, Rollouts, mirror, openings, policies, skill};
-use crate::lab::verdict::{Weights, findings};
+use crate::lab::metrics::{Challenge, Evaluation, GameSums, Group, Method, Mirror, Novices, Proof, Rollouts};
+use crate::lab::metrics::{mirror, openings, policies, skill};
+use crate::lab::statistics::Moments;
+use crate::lab::verdict::{Circumstances, Weights, conclude};
 use crate::{Error, Game, Progress, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::PoisonError;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// What joining must know of a plan. Each part carries it, so that joining needs no plan.
@@ -24,7 +29,11 @@ struct Outline {
     chunks: usize,
     method: Method,
     weights: Weights,
+    /// The self-play whose results are those of the main games.
     same_as_games: Option<Contest>,
+    proof: Option<Proof>,
+    #[serde(default)]
+    is_cut_short: bool,
     /// The copier's symmetry and seat, without figures.
     mirror: Mirror,
     not_measured: BTreeMap<Group, String>,
@@ -48,13 +57,20 @@ pub(in crate::lab) struct PartSums {
 impl Plan {
     fn outline(&self) -> Outline {
         let start = (self.start.key(), self.start.history_key(), self.start.moves_made());
+        let copier = |challenger: &Challenger| {
+            let Challenger::Copier { symmetry, seat } = challenger else { return None };
+            let seat = Some(["first", "second"][*seat % 2].into());
+            Some(Mirror { symmetry: Some(symmetry.clone()), seat, ..Mirror::default() })
+        };
         Outline {
             fingerprint: fingerprint(&(self.game.source().fingerprint(), start, &self.chunks)),
             chunks: self.chunks.len(),
             method: self.method.clone(),
             weights: self.weights.clone(),
-            same_as_games: self.same_as_games,
-            mirror: self.copier.as_ref().map(Copier::described).unwrap_or_default(),
+            same_as_games: self.method.top().filter(|_| self.top_plays).map(|top| [top; 2]),
+            proof: self.preparation.proof.clone(),
+            is_cut_short: self.preparation.is_cut_short,
+            mirror: self.preparation.challengers.iter().find_map(copier).unwrap_or_default(),
             not_measured: self.not_measured.clone(),
         }
     }
@@ -64,6 +80,28 @@ impl Plan {
         if part >= parts {
             return Err(Error::new(format!("there is no part {} of {parts}", part.saturating_add(1))));
         }
+        progress.expect(UNITS);
+        progress.portion(UNITS, |progress| self.play_part(part, parts, progress))
+    }
+
+    /// A chunk's sums. After an interruption only random games are still played, since they take no time.
+    fn sums(&self, chunk: &Chunk, progress: &Progress) -> Result<ChunkSums> {
+        let played = || self.preparation.played.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = Some(chunk).filter(|_| self.remembers).map(fingerprint);
+        if let Some(sums) = key.as_ref().and_then(|key| played().get(key).cloned()) {
+            return Ok(sums);
+        }
+        match self.play_chunk(chunk, progress) {
+            Err(Error::Cancelled) if progress.is_interrupted() => match chunk.series {
+                Series::Level(0) if chunk.numbers.end <= 400 => self.play_chunk(chunk, &Progress::default()),
+                _ => Ok(ChunkSums::Unplayed),
+            },
+            sums => sums.inspect(|sums| played().extend(key.map(|key| (key, sums.clone())))),
+        }
+    }
+
+    fn play_part(&self, part: usize, parts: usize, progress: &Progress) -> Result<PartSums> {
+        progress.begin("playing");
         let chunks: Vec<&Chunk> = self.chunks.iter().skip(part).step_by(parts).collect();
         progress.add_work(chunks.iter().map(|chunk| chunk.total()).sum());
         let mut exact = None;
@@ -73,18 +111,17 @@ impl Plan {
             let players = policies(&self.players).filter(|_| part == 0);
             exact = players.map(|players| chances.curve(&self.start, players, progress)).transpose()?;
         }
-        // Chunks after a failed one are skipped and those before it are not, so the error is always the first one.
-        let failed = AtomicUsize::new(usize::MAX);
-        let attempt = |(index, chunk): (usize, &&Chunk)| {
-            let sums = if index > failed.load(Ordering::Relaxed) {
-                Err(Error::Cancelled)
-            } else {
-                self.play_chunk(chunk, progress)
-            };
-            sums.inspect_err(|_| _ = failed.fetch_min(index, Ordering::Relaxed))
+        // Threads take the chunks in order. Those after a failed one are skipped, so the error is always the first.
+        let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let attempt = |_| {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let is_late = index > failed.load(Ordering::Relaxed);
+            let sums = if is_late { Err(Error::Cancelled) } else { self.sums(chunks[index], progress) };
+            (index, sums.inspect_err(|_| _ = failed.fetch_min(index, Ordering::Relaxed)))
         };
-        let sums: Vec<Result<ChunkSums>> = chunks.par_iter().enumerate().with_max_len(1).map(attempt).collect();
-        let sums = sums.into_iter().collect::<Result<_>>()?;
+        let mut sums: Vec<_> = (0..chunks.len()).into_par_iter().with_max_len(1).map(attempt).collect();
+        sums.sort_by_key(|(index, _)| *index);
+        let sums = sums.into_iter().map(|(_, sums)| sums).collect::<Result<_>>()?;
         Ok(PartSums { outline: self.outline(), part, parts, sums, exact })
     }
 }
@@ -120,36 +157,91 @@ impl PartSums {
         PartSums::check(&mut parts)?;
         let (outline, exact, count) = (parts[0].outline.clone(), parts[0].exact.take(), parts.len());
         let mut parts: Vec<_> = parts.into_iter().map(|part| part.sums.into_iter()).collect();
-        let (mut games, mut contests) = (GameSums::default(), BTreeMap::<_, Results>::new());
-        let (mut copies, mut openings) = (mirror::Sums::default(), openings::Sums::default());
-        for sums in (0..outline.chunks).filter_map(|chunk| parts[chunk % count].next()) {
-            match sums {
-                ChunkSums::Games(sums) => games.merge(*sums),
-                ChunkSums::Contest(contest, results) => *contests.entry(contest).or_default() += results,
-                ChunkSums::Mirror(sums) => copies.merge(sums),
-                ChunkSums::Openings(sums) => openings.merge(sums),
-            }
-        }
-        contests.extend(outline.same_as_games.map(|contest| (contest, games.results)));
+        let mut all = AllSums::default();
+        (0..outline.chunks).filter_map(|chunk| parts[chunk % count].next()).for_each(|sums| all.add(sums));
+        Ok(all.evaluation(game, outline, exact.as_ref()))
+    }
+}
 
-        let (top, results, distinct) = (outline.method.iterations, games.results, games.distinct.len());
+/// The sums of every chunk.
+#[derive(Default)]
+struct AllSums {
+    games: GameSums,
+    expert: Option<GameSums>,
+    matches: skill::Sums,
+    /// By the challenger's place in the plan.
+    bouts: BTreeMap<usize, Vec<Bout>>,
+    copies: mirror::Sums,
+    openings: openings::Sums,
+    novices: (Results, Moments),
+    has_gaps: bool,
+}
+
+impl AllSums {
+    fn add(&mut self, sums: ChunkSums) {
+        match sums {
+            ChunkSums::Games(sums) => self.games.merge(*sums),
+            ChunkSums::Expert(sums) => self.expert.get_or_insert_default().merge(*sums),
+            ChunkSums::Contest(contest, results) => *self.matches.contests.entry(contest).or_default() += results,
+            ChunkSums::Level(budget, results, margins) => {
+                *self.matches.contests.entry([budget; 2]).or_default() += results;
+                *self.matches.margins.entry(budget).or_default() += margins;
+            }
+            ChunkSums::Step(step, results) => {
+                self.matches.steps.get_mut(step).into_iter().for_each(|it| *it += results)
+            }
+            ChunkSums::Bout(index, bout, copies) => {
+                self.bouts.entry(index).or_default().push(Bout { seat: bout.seat % 2, ..bout });
+                copies.into_iter().for_each(|sums| self.copies.merge(sums));
+            }
+            ChunkSums::Mirror(sums) => self.copies.merge(sums),
+            ChunkSums::Openings(sums) => self.openings.merge(sums),
+            ChunkSums::Novices(results, moves) => {
+                self.novices.0 += results;
+                self.novices.1 += moves;
+            }
+            ChunkSums::Unplayed => self.has_gaps = true,
+        }
+    }
+
+    fn evaluation(mut self, game: &Game, outline: Outline, exact: Option<&Curve>) -> Evaluation {
+        let (method, top_plays) = (&outline.method, outline.same_as_games.is_some());
+        let skilled = self.expert.as_ref().or(top_plays.then_some(&self.games));
+        if let Some((top, games)) = method.top().zip(skilled) {
+            self.matches.contests.insert([top; 2], games.results);
+            self.matches.margins.insert(top, games.margin);
+        }
+        let self_play = method.top().and_then(|top| self.matches.contests.get(&[top; 2])?.score());
+        let par = self_play.map_or(0.5, |score| score.mean);
+        let mut challengers: Vec<Challenge> = self.bouts.values().filter_map(|it| Challenge::of(it, par)).collect();
+        challengers.sort_by(|a, b| b.holds.cmp(&a.holds).then(b.score.mean.total_cmp(&a.score.mean)));
+        let novices = Novices::of(self.novices.0, self.novices.1);
         let mut evaluation = Evaluation {
-            balance: top.and_then(|top| skill::balance(top, &contests)),
-            skill: top.map(|top| skill::skill(top, &contests)).unwrap_or_default(),
-            openings: openings.figures(),
-            mirror: copies.figures(outline.mirror),
+            proof: outline.proof,
+            balance: self.matches.balance(method),
+            expert: self.expert.as_ref().map(|sums| sums.view(method, None).0),
+            skill: self.matches.skill(method),
+            openings: self.openings.figures(),
+            mirror: self.copies.figures(outline.mirror),
+            challengers: Some(challengers).filter(|all| !all.is_empty() && method.metrics.has(Group::Challengers)),
+            appeal: novices.as_ref().map(Novices::appeal),
+            novices,
             not_measured: outline.not_measured,
-            ..games.evaluation(game, &outline.method, exact.as_ref())
+            ..self.games.evaluation(game, method, exact)
         };
-        if outline.method.metrics.has(Group::Interest) {
+        let is_interrupted = self.has_gaps || outline.is_cut_short;
+        if method.metrics.has(Group::Interest) && is_interrupted {
+            evaluation.not_measured.insert(Group::Interest, "the run was interrupted".into());
+        } else if method.metrics.has(Group::Interest) {
             evaluation.weigh(&outline.weights);
         }
-        if outline.method.metrics.has(Group::Openings) && evaluation.openings.entropy.is_none() {
+        if method.metrics.has(Group::Openings) && evaluation.openings.entropy.is_none() {
             let reason = "the entropy needs a larger sample of these players' first moves; raise --effort";
             evaluation.not_measured.entry(Group::Openings).or_insert(reason.into());
         }
-        evaluation.findings = findings::of(game, &evaluation, results, distinct);
-        Ok(evaluation)
+        let (results, distinct) = (self.games.results, self.games.distinct.len());
+        conclude(game, &mut evaluation, &Circumstances { results, distinct, top_plays, is_interrupted });
+        evaluation
     }
 }
 
@@ -175,6 +267,15 @@ mod tests {
             assert_eq!(PartSums::join(&game, (0..parts).rev().map(stored).collect()).unwrap(), whole);
         }
         assert_eq!(from_str::<Evaluation>(&to_string(&whole).unwrap()).unwrap(), whole);
+    }
+
+    #[test]
+    fn an_interrupted_run_gives_what_it_knows() {
+        let (game, progress) = (Game::load("hex").unwrap(), Progress::default());
+        progress.interrupter().store(true, Ordering::Relaxed);
+        let found = Plan::new(&game, &game.start(), &Default::default(), &progress).unwrap().run(&progress).unwrap();
+        assert_eq!((found.proof.unwrap().low, found.method.games, found.interest), (1.0, 0, None));
+        assert_eq!((&found.verdict[0].kind[..], &found.balance.unwrap()[0].player[..]), ("interrupted", "random"));
     }
 
     #[test]

@@ -77,7 +77,9 @@ impl Search {
             metrics: Some(needed.clone()),
             effort: asked.effort * effort,
             // What more search gains at a low budget says nothing of what it gains at a high one.
-            weights: if divisor > 1 { asked.weights.without("depth") } else { asked.weights.clone() },
+            // Only the finalists meet challengers.
+            weights: if divisor > 1 { asked.weights.without("depth") } else { asked.weights.clone() }
+                .without("resilience"),
             ..asked.clone()
         };
         let options = match stage.size() {
@@ -100,6 +102,7 @@ impl Search {
             options,
             needs,
             only_needs: stage.size().is_some(),
+            round: whole.round,
             models: whole.models.clone(),
         })
     }

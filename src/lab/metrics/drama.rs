@@ -22,6 +22,13 @@ pub struct Drama {
     pub largest_swing: Option<Estimate>,
 }
 
+impl Drama {
+    /// Every estimate, in a fixed order.
+    pub(super) fn estimates(&mut self) -> impl Iterator<Item = &mut Estimate> {
+        [&mut self.comeback, &mut self.lead_changes, &mut self.largest_swing].into_iter().flatten()
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(in crate::lab) struct Sums {
     comeback: Moments,

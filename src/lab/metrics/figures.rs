@@ -55,6 +55,9 @@ groups! {
     Openings, Varied, plain: false, "The first moves.";
     Mirror, Varied, plain: false, "Whether copying the opponent works.";
     Interest, Summary, plain: false, "The summary score.";
+    Proof, Fair, plain: false, "What is proved of the game's value.";
+    Challengers, Varied, plain: false, "How cheap strategies and other searches do.";
+    Appeal, Summary, plain: false, "How much fun beginners expect.";
 }
 
 impl fmt::Display for Group {
@@ -102,6 +105,7 @@ pub(crate) const FIGURES: &[Figure] = figures! {
     outcomes.unfinished, Outcomes, Share, "Unfinished", "games stopped by the move cap";
     outcomes.decided, Outcomes, Share, "Decided", "games that someone wins";
     outcomes.advantage, Outcomes, Share, "Advantage", "first wins less second wins";
+    margin, Outcomes, Number, "Margin", "the first seat's lead in score";
     length.moves, Length, Number, "Moves", "in a game, by both players";
     length.deviation, Length, Number, "Spread", "standard deviation of the moves";
     length.turns, Length, Number, "Turns, D", "rounds in which both have moved";
@@ -113,18 +117,21 @@ pub(crate) const FIGURES: &[Figure] = figures! {
     branching.real_choice, Branching, Share, "Real choices", "moves that are not forced";
     coverage, Coverage, Share, "Coverage", "cells that a game changes";
     uncertainty.start, Uncertainty, Number, "At the start", "in nats; a coin toss is 0.693";
+    uncertainty.overall, Uncertainty, Number, "Overall", "mean over the whole game";
     uncertainty.late, Uncertainty, Number, "Late", "mean over a game's last third";
     uncertainty.late_drop, Uncertainty, Share, "U(%)", "uncertainty lost in turn D";
     drama.comeback, Drama, Share, "Comeback", "the most the winner was behind";
     drama.lead_changes, Drama, Number, "Lead changes", "times a clear lead changes hands";
     drama.largest_swing, Drama, Share, "Largest swing", "in expected points, in one turn";
-    skill.over_random, Skill, Share, "Over random", "search's score against random";
+    skill.over_random, Skill, Share, "Over random", "the top's score against random";
     skill.over_weak, Skill, Share, "Over weak", "against an eighth of its budget";
     skill.per_doubling, Skill, Share, "Per doubling", "against half of its budget";
+    skill.elo_range, Skill, Number, "Elo range", "from random play to the expert";
     openings.entropy, Openings, Number, "Opening entropy", "of the first move, in nats";
-    mirror.score, Mirror, Share, "Mirroring", "a copier's score against search";
+    mirror.score, Mirror, Share, "Mirroring", "a copier's score against the top";
     mirror.copied, Mirror, Share, "Copied", "its moves that could be copies";
-    interest, Interest, Number, "Interest", "a summary from 0 to 1, not truth";
+    interest, Interest, Number, "Interest", "for skilled players, from 0 to 1";
+    appeal, Appeal, Number, "Appeal", "for beginners, from 0 to 100";
 };
 
 impl Figure {

@@ -1,12 +1,15 @@
-//! The chances of each outcome from a position, by rollouts or exactly.
+//! The chances of each outcome from a position, by rollouts or exactly; or signs of them, to be calibrated.
 
+use super::calibration::{Sign, Signs};
 use super::exact::Exact;
 use super::trace::Trace;
 use super::{Pair, Rollouts, borrow, policies};
 use crate::engine::{Game, Outcome, Position, Rng};
 use crate::lab::statistics::entropy;
+use crate::players::Player;
 use crate::{Error, Progress, Result};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Rollouts run in blocks of this many, so that a few positions still fill the threads and can be cancelled.
 const BLOCK: u64 = 4096;
@@ -42,11 +45,23 @@ impl Forecast {
     }
 }
 
+/// What is found out about a game's turns.
+pub(in crate::lab) enum Chances {
+    Unknown,
+    /// At the start of each, and at the end.
+    Known(Vec<Forecast>),
+    Signs(Signs),
+}
+
 pub(in crate::lab) struct Forecaster {
     game: Game,
     players: Pair,
     count: u64,
     pub exact: Option<Exact>,
+    /// Whether rollouts are only signs, since others play them than those who play the games.
+    pub is_calibrated: bool,
+    /// The player of the games, if it has forecasts of its own.
+    pub seer: Option<Arc<dyn Player>>,
 }
 
 impl Forecaster {
@@ -60,14 +75,40 @@ impl Forecaster {
                 return Err(error.help("give --rollout-players `random` or a strategy from the game's file"));
             }
         };
-        Ok(Forecaster { game: game.clone(), players, count: rollouts.count().unwrap_or(0), exact })
+        Ok(Forecaster {
+            game: game.clone(),
+            players,
+            count: rollouts.count().unwrap_or(0),
+            exact,
+            is_calibrated: false,
+            seer: None,
+        })
     }
 
-    /// The forecast at the start of each turn of a game, and at its end.
-    pub fn follow(&self, trace: &Trace, rng: &Rng, progress: &Progress) -> Result<Vec<Forecast>> {
-        let turns = (0..).zip(&trace.turns);
-        let open = turns.map(|(turn, &index)| self.forecast(&trace.positions[index], &rng.stream(turn), progress));
-        open.chain([Ok(Forecast::certain(trace.outcome))]).collect()
+    pub fn follow(&self, trace: &Trace, rng: &Rng, progress: &Progress) -> Result<Chances> {
+        let turns = (0..).zip(&trace.turns).map(|(turn, &index)| (index, rng.stream(turn)));
+        if self.is_calibrated {
+            let signs = turns.map(|(index, rng)| self.sign(trace, index, rng, progress));
+            return Ok(Chances::Signs(Signs(signs.collect::<Result<_>>()?, trace.outcome.index())));
+        }
+        let open = turns.map(|(index, rng)| self.forecast(&trace.positions[index], &rng, progress));
+        open.chain([Ok(Forecast::certain(trace.outcome))]).collect::<Result<_>>().map(Chances::Known)
+    }
+
+    fn sign(&self, trace: &Trace, index: usize, mut rng: Rng, progress: &Progress) -> Result<Sign> {
+        let position = &trace.positions[index];
+        let own = match (&self.seer, trace.foreseen[index]) {
+            (Some(seer), None) => seer.forecast(&self.game, position, &mut rng)?,
+            (Some(_), foreseen) => foreseen,
+            (None, _) => None,
+        };
+        if let Some(own) = own.filter(|own| own.is_certain()) {
+            let proved = if own.draw == 1.0 { trace.outcome.index().max(2) } else { usize::from(own.second == 1.0) };
+            return Ok(Sign::Proved(proved));
+        }
+        let rolled = (self.count > 0).then(|| self.forecast(position, &rng, progress)).transpose()?;
+        let draw = own.map(|own| own.draw).or(rolled.map(|it| it.shares[2] + it.shares[3])).unwrap_or(0.0);
+        Ok(Sign::guessed([own.map_or(0.0, |own| own.value()), draw, rolled.map_or(0.0, |it| it.lead())]))
     }
 
     fn forecast(&self, position: &Position, rng: &Rng, progress: &Progress) -> Result<Forecast> {

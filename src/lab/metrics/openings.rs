@@ -36,6 +36,8 @@ pub struct FirstMove {
     pub chosen: Option<Estimate>,
     /// The share of rollouts after it that its maker wins.
     pub wins: Estimate,
+    /// Under the swap rule, that share if the other seat does not swap. `wins` is then that after its better choice.
+    pub without_swap: Option<Estimate>,
     /// How many rollouts that is a share of.
     pub rollouts: u64,
 }
@@ -45,6 +47,9 @@ pub(in crate::lab) struct Sums {
     chosen: BTreeMap<String, u64>,
     /// Each move's cell, and its results for its maker.
     tried: BTreeMap<String, (Option<String>, Results)>,
+    /// Whether the swap was on offer, and those results are without it.
+    #[serde(default)]
+    may_swap: bool,
 }
 
 /// Rolls any dice that come before the first choice, and says who makes that.
@@ -64,6 +69,26 @@ fn beginning_with(chosen: Move, joint: Option<&Step>) -> Step {
     Step::Joint([[chosen].into_iter().chain(others).take(first.len()).collect(), second.clone()])
 }
 
+/// The positions that differ, and the place of each given one among them.
+pub(in crate::lab) fn without_images(
+    game: &Game,
+    all: Vec<Position>,
+    by_symmetry: bool,
+) -> (Vec<Position>, Vec<usize>) {
+    let symmetries = if by_symmetry && !game.keeps_history() { game.symmetries() } else { Vec::new() };
+    let (mut known, mut kept) = (BTreeMap::new(), Vec::new());
+    let place = |(index, position): (usize, Position)| {
+        let images = symmetries.iter().map(|symmetry| game.image(&position, symmetry).key());
+        let key = if symmetries.is_empty() { index as u64 } else { images.fold(position.key(), u64::min) };
+        *known.entry(key).or_insert_with(|| {
+            kept.push(position);
+            kept.len() - 1
+        })
+    };
+    let places = all.into_iter().enumerate().map(place).collect();
+    (kept, places)
+}
+
 impl Sums {
     /// Asks the players for a first move.
     pub fn ask(&mut self, game: &Game, start: &Position, players: &Pair, mut rng: Rng) -> Result<()> {
@@ -74,11 +99,12 @@ impl Sums {
         Ok(())
     }
 
-    /// Plays one rollout after each legal first move in each round.
+    /// Plays one rollout after each legal first move in each round. Players who know no left or right need only one
+    /// for all of a move's mirror images.
     pub fn try_each(
         &mut self,
         (game, start): (&Game, &Position),
-        forecaster: &Forecaster,
+        (forecaster, is_symmetric): (&Forecaster, bool),
         rounds: Range<u64>,
         rng: &Rng,
         progress: &Progress,
@@ -93,12 +119,17 @@ impl Sums {
             let mut children = vec![position.clone(); moves.len()];
             for (child, &chosen) in children.iter_mut().zip(&moves) {
                 game.play_step(child, &beginning_with(chosen, joint.as_ref()));
+                if let Some([declined, _]) = game.without_swap(child) {
+                    (*child, self.may_swap) = (declined, true);
+                }
             }
-            let mut results = vec![Results::default(); moves.len()];
-            let starts = children.iter().cycle().zip(0..batch * moves.len() as u64);
+            let (children, places) = without_images(game, children, is_symmetric);
+            let mut results = vec![Results::default(); children.len()];
+            let starts = children.iter().cycle().zip(0..batch * children.len() as u64);
             let starts = starts.map(|(child, index)| (child, rng.stream(index)));
-            forecaster.play_out(starts, progress, |index, outcome| results[index % moves.len()] += outcome.into())?;
-            for (chosen, results) in moves.into_iter().zip(results) {
+            forecaster
+                .play_out(starts, progress, |index, outcome| results[index % children.len()] += outcome.into())?;
+            for (chosen, results) in moves.into_iter().zip(places.into_iter().map(|place| results[place])) {
                 let cell = chosen.lands().map(|cell| game.board().name(cell).to_string());
                 let entry = self.tried.entry(game.move_name(&position, chosen)).or_insert((cell, Results::default()));
                 entry.1 += if seat == Seat::First { results } else { results.reversed() };
@@ -108,6 +139,7 @@ impl Sums {
     }
 
     pub fn merge(&mut self, other: Sums) {
+        self.may_swap |= other.may_swap;
         other.chosen.into_iter().for_each(|(name, count)| *self.chosen.entry(name).or_default() += count);
         for (name, (cell, results)) in other.tried {
             self.tried.entry(name).or_insert((cell, Results::default())).1 += results;
@@ -122,7 +154,8 @@ impl Sums {
                 name: name.clone(),
                 cell: cell.clone(),
                 chosen,
-                wins: results.share(0)?,
+                wins: results.share(usize::from(self.may_swap && results.0[1] < results.0[0]))?,
+                without_swap: results.share(0).filter(|_| self.may_swap),
                 rollouts: results.games(),
             })
         };

@@ -33,6 +33,8 @@ pub struct Strength {
     pub games: u64,
     /// How they ended.
     pub outcomes: Outcomes,
+    /// The first seat's lead at the end, in a game with a score.
+    pub margin: Option<Estimate>,
 }
 
 /// Counts of one side's wins, the other's, draws and unfinished games.

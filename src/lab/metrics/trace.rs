@@ -1,7 +1,7 @@
 //! Plays one game and keeps what the metrics read from it.
 
 use crate::engine::{Game, Node, Outcome, Position, Rng, Seat, Step};
-use crate::players::{Played, Player, Round, next_step, play_with};
+use crate::players::{Forecast, Played, Player, Round, next_decision, play_with};
 use crate::{Progress, Result};
 
 /// A whole game.
@@ -11,6 +11,8 @@ pub(in crate::lab) struct Trace {
     pub positions: Vec<Position>,
     /// For each turn, the index of the position that the turn before it left: conflicts are settled, dice not yet rolled.
     pub turns: Vec<usize>,
+    /// What the players foresaw as they chose each step.
+    pub foreseen: Vec<Option<Forecast>>,
     pub outcome: Outcome,
 }
 
@@ -23,7 +25,7 @@ impl Trace {
         progress: &Progress,
     ) -> Result<Trace> {
         let (mut rng, mut positions, mut turns) = (rng.clone(), Vec::new(), Vec::new());
-        let (mut round, mut settled) = (Round::default(), 0);
+        let (mut round, mut settled, mut foreseen) = (Round::default(), 0, Vec::new());
         let Played { steps, end, outcome, .. } = play_with(game, start, players, |position, _| {
             positions.push(position.clone());
             if round.opens(position) {
@@ -33,10 +35,18 @@ impl Trace {
                 settled = positions.len();
             }
             progress.check()?;
-            next_step(game, position, players, &mut rng)
+            let (step, forecast) = next_decision(game, position, players, &mut rng)?;
+            foreseen.push(forecast);
+            Ok(step)
         })?;
         positions.push(end);
-        Ok(Trace { steps, positions, turns, outcome })
+        Ok(Trace { steps, positions, turns, foreseen, outcome })
+    }
+
+    /// The first seat's score less the second's, in a finished game that has a score.
+    pub fn margin(&self, game: &Game) -> Option<f64> {
+        let end = self.positions.last().filter(|_| self.outcome != Outcome::Unfinished)?;
+        Some(game.score(end, Seat::First)? - game.score(end, Seat::Second)?)
     }
 
     pub fn moves(&self) -> u32 {

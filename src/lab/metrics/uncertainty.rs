@@ -22,6 +22,8 @@ pub struct Uncertainty {
     pub late_drop: Option<Estimate>,
     /// The mean over the last third of each game.
     pub late: Option<Estimate>,
+    /// The mean over the whole of each game.
+    pub overall: Option<Estimate>,
     /// After 0, 1, 2 ... turns.
     pub curve: Option<Vec<Estimate>>,
     /// After 0%, 5% ... 100% of each game's own turns.
@@ -29,6 +31,12 @@ pub struct Uncertainty {
 }
 
 impl Uncertainty {
+    /// Every estimate, in a fixed order.
+    pub(super) fn estimates(&mut self) -> impl Iterator<Item = &mut Estimate> {
+        let singles = [&mut self.start, &mut self.late, &mut self.overall].into_iter().flatten();
+        singles.chain([&mut self.by_share, &mut self.curve].into_iter().flatten().flatten()).chain(&mut self.late_drop)
+    }
+
     /// Replaces the sampled figures that the true curve gives.
     pub(in crate::lab) fn make_exact(&mut self, curve: &Curve) {
         let at = |turn: usize| curve.values.get(turn).copied().unwrap_or(0.0);
@@ -76,6 +84,8 @@ pub(in crate::lab) struct Sums {
     turns: Vec<Turn>,
     shares: [Entropies; PARTS + 1],
     late: Entropies,
+    #[serde(default)]
+    overall: Entropies,
 }
 
 impl Sums {
@@ -94,6 +104,7 @@ impl Sums {
             let time = length * part as f64 / PARTS as f64;
             sums.add(between(&entropies, time), between(&biases, time));
         }
+        self.overall.add(mean_from(&entropies, 0.0), mean_from(&biases, 0.0));
         self.late.add(mean_from(&entropies, length * LATE), mean_from(&biases, length * LATE));
     }
 
@@ -106,6 +117,7 @@ impl Sums {
         }
         self.shares.iter_mut().zip(other.shares).for_each(|(sums, other)| sums.merge(other));
         self.late.merge(other.late);
+        self.overall.merge(other.overall);
     }
 
     pub fn figures(&self, turns: Option<Estimate>) -> Uncertainty {
@@ -115,6 +127,7 @@ impl Sums {
             start: self.shares[0].estimate(games),
             late_drop: turns.and_then(|turns| self.late_drop(turns)),
             late: self.late.estimate(games),
+            overall: self.overall.estimate(self.overall.0.count),
             curve: curve.filter(|curve| !curve.is_empty()),
             by_share: self.shares.iter().map(|sums| sums.estimate(games)).collect(),
         }

@@ -19,7 +19,7 @@ pub use super::distribute::{Answer, Checkpoint, CustomPlayers, Executor, Runner,
 pub use super::evaluate::Start;
 pub use shard::Shard;
 
-use super::distribute::{Experiment, Models};
+use super::distribute::{Experiment, Models, Round};
 use super::invent::{Invention, Search, Survey};
 use super::{Comparison, Evaluation, Options};
 use crate::{Error, Game, Position, Result, Source};
@@ -105,7 +105,15 @@ impl Study {
 
     fn experiment(&self, source: &Source) -> Experiment {
         let Study { start, options, models, .. } = self.clone();
-        Experiment { source: source.clone(), start, options, needs: Vec::new(), only_needs: false, models }
+        Experiment {
+            source: source.clone(),
+            start,
+            options,
+            needs: Vec::new(),
+            only_needs: false,
+            round: Round::Only,
+            models,
+        }
     }
 
     /// The evaluations that are known beforehand. An invention chooses its own as it goes.
@@ -115,7 +123,8 @@ impl Study {
         match &self.aim {
             Aim::Evaluate(source) => vec![experiment(source, &None)],
             Aim::Compare(lineup) => {
-                lineup.variants.iter().map(|variant| experiment(&variant.source, &lineup.by)).collect()
+                let round = lineup.first_round(&self.options);
+                lineup.variants.iter().map(|it| Experiment { round, ..experiment(&it.source, &lineup.by) }).collect()
             }
             Aim::Invent(..) => Vec::new(),
         }

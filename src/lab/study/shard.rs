@@ -1,6 +1,7 @@
 //! A study in shards that run apart, and their merging.
 //!
-//! Merging plans nothing and plays none of the shards' games again, so later releases can merge these shards too.
+//! Merging only adds up what the shards hold, so later releases can merge them too. The second round of a comparison
+//! is then played where they are merged.
 
 use super::{Aim, Conclusion, Study};
 use crate::checksum::fingerprint;
@@ -68,7 +69,10 @@ impl Study {
         let study = self.with_models();
         if let Aim::Evaluate(_) = self.aim {
             // A mistake should stop each job at once, and not only the merge.
-            study.experiments()[0].plan(runner.custom_players, &runner.progress)?;
+            let experiment = &study.experiments()[0];
+            if experiment.open(runner.custom_players)?.2.expert.is_none() {
+                experiment.plan(runner.custom_players, None, &runner.progress)?;
+            }
         }
         let found = match &self.aim {
             Aim::Invent(family, search) => Found::Survey(search.survey(

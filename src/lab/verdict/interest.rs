@@ -1,51 +1,79 @@
 //! One score that sums up an evaluation.
 
-use crate::lab::{Estimate, Evaluation, Figure, Group, Ingredient};
+use crate::lab::{Challenge, Estimate, Evaluation, Group, Ingredient, View};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::convert::identity;
-use std::f64::consts::LN_2;
 use std::str::FromStr;
 
 /// No ingredient counts as less than this, so that broken games can still be told apart.
 const FLOOR: f64 = 0.01;
 
+/// The Elo range, and the nats of uncertainty, at which their ingredients are a half.
+const HALF_SKILL: f64 = 400.0;
+const HALF_OPEN: f64 = 0.2;
+
 /// How an ingredient is read from the figures, as a value from 0 to 1.
 struct Recipe {
     name: &'static str,
     weight: f64,
-    /// The key of the figure that it is made from.
-    figure: &'static str,
-    make: fn(Estimate) -> Estimate,
+    group: Group,
+    /// The key of the figure that it is chiefly made from.
+    key: &'static str,
+    /// From an evaluation, and the games of its strongest players.
+    make: fn(&Evaluation, &View) -> Option<Estimate>,
 }
 
-const RECIPES: [Recipe; 6] = [
-    Recipe { name: "fairness", weight: 2.0, figure: "outcomes.advantage", make: fairness },
-    Recipe { name: "decisiveness", weight: 2.0, figure: "outcomes.decided", make: identity },
-    Recipe { name: "choice", weight: 1.0, figure: "branching.real_choice", make: identity },
-    Recipe { name: "skill", weight: 2.0, figure: "skill.over_random", make: edge },
-    Recipe { name: "depth", weight: 1.0, figure: "skill.over_weak", make: edge },
-    Recipe { name: "openness", weight: 2.0, figure: "uncertainty.late", make: openness },
+const fn recipe(
+    name: &'static str,
+    weight: f64,
+    group: Group,
+    key: &'static str,
+    make: fn(&Evaluation, &View) -> Option<Estimate>,
+) -> Recipe {
+    Recipe { name, weight, group, key, make }
+}
+
+const RECIPES: [Recipe; 7] = [
+    recipe("fairness", 2.0, Group::Outcomes, "outcomes.advantage", fairness),
+    recipe("decisiveness", 2.0, Group::Outcomes, "outcomes.decided", |_, view| view.outcomes.decided),
+    recipe("choice", 1.0, Group::Branching, "branching.real_choice", |_, view| view.branching.real_choice),
+    recipe("skill", 2.0, Group::Skill, "skill.over_random", skill),
+    recipe("depth", 1.0, Group::Skill, "skill.over_weak", |it, _| {
+        Some(it.skill.over_weak?.map(|score| score * score.sqrt()))
+    }),
+    recipe("openness", 2.0, Group::Uncertainty, "uncertainty.late", openness),
+    recipe("resilience", 2.0, Group::Challengers, "challengers", resilience),
 ];
 
-impl Recipe {
-    fn figure(&self) -> &'static Figure {
-        Figure::named(self.figure).expect("every recipe names a figure")
-    }
+/// A proved advantage counts half, even if the players have not found it.
+fn fairness(evaluation: &Evaluation, view: &View) -> Option<Estimate> {
+    let proved = evaluation.proof.as_ref().map_or(0.0, |proof| proof.low.max(-proof.high).max(0.0));
+    Some(view.outcomes.advantage?.size().map(|size| size.max((size + proved) / 2.0)).map(|size| 1.0 - size * size))
 }
 
-fn openness(late: Estimate) -> Estimate {
-    late.map(|nats| nats / (LN_2 / 2.0))
+fn skill(evaluation: &Evaluation, _: &View) -> Option<Estimate> {
+    let edge = evaluation.skill.over_random?.map(|score| (2.0 * score - 1.0).max(0.0));
+    let Some(range) = evaluation.skill.elo_range else { return Some(edge) };
+    let range = range.map(|elo| elo.max(0.0) / (elo.max(0.0) + HALF_SKILL));
+    Some(Estimate { mean: edge.mean * range.mean, low: edge.low * range.low, high: edge.high * range.high })
 }
 
-fn fairness(advantage: Estimate) -> Estimate {
-    let fairness = advantage.map(|advantage| 1.0 - advantage.abs());
-    if advantage.contains(0.0) { Estimate { high: 1.0, ..fairness } } else { fairness }
+/// It nears 1 and never gets there, so every gain counts.
+fn openness(_: &Evaluation, view: &View) -> Option<Estimate> {
+    let (late, overall) = (view.uncertainty.late?, view.uncertainty.overall.or(view.uncertainty.late)?);
+    let both = |of: fn(Estimate) -> f64| libm::tanh(libm::atanh(0.5) * (of(late) + of(overall)) / 2.0 / HALF_OPEN);
+    Some(Estimate { mean: both(|it| it.mean), low: both(|it| it.low), high: both(|it| it.high) })
 }
 
-fn edge(score: Estimate) -> Estimate {
-    score.map(|points| 2.0 * points - 1.0)
+/// It falls with how seldom the strongest player still beats a challenger that holds it. A search takes off less.
+fn resilience(evaluation: &Evaluation, _: &View) -> Option<Estimate> {
+    let value = |it: &Challenge| {
+        let least = if it.is_search() { 0.7 } else { 0.0 };
+        it.lost.map(|lost| (3.0 * lost * lost).clamp(least, 0.9))
+    };
+    let holders = evaluation.challengers.as_ref()?.iter().filter(|it| it.holds).map(value);
+    Some(holders.min_by(|a, b| a.mean.total_cmp(&b.mean)).unwrap_or(Estimate::exact(1.0)))
 }
 
 /// The weights of `interest` that differ from the defaults, written as `skill=3,fairness=0`.
@@ -59,9 +87,14 @@ impl Weights {
         all.filter(|&(_, weight)| weight > 0.0)
     }
 
-    /// The figures that the score needs.
-    pub(in crate::lab) fn figures(&self) -> impl Iterator<Item = &'static Figure> {
-        self.recipes().map(|(recipe, _)| recipe.figure())
+    /// The groups that the score needs.
+    pub(in crate::lab) fn groups(&self) -> impl Iterator<Item = Group> {
+        self.recipes().map(|(recipe, _)| recipe.group)
+    }
+
+    /// The keys of the figures that it needs.
+    pub(in crate::lab) fn keys(&self) -> impl Iterator<Item = &'static str> {
+        self.recipes().map(|(recipe, _)| recipe.key)
     }
 
     /// With an ingredient left out, unless it is the only one.
@@ -104,11 +137,15 @@ impl FromStr for Weights {
 impl Evaluation {
     /// Works out `interest` and its ingredients from the other figures.
     pub(in crate::lab) fn weigh(&mut self, weights: &Weights) {
+        let view = self.skilled_view();
         let ingredient = |(recipe, weight): (&Recipe, f64)| {
-            let value = (recipe.figure().read)(self).map(recipe.make).ok_or(recipe.name)?.within(0.0, 1.0);
+            let value = (recipe.make)(self, &view).ok_or(recipe.name)?.within(0.0, 1.0);
             Ok(Ingredient { name: recipe.name.into(), weight, value })
         };
-        match weights.recipes().map(ingredient).collect::<Result<Vec<_>, &str>>() {
+        // Shards of version 0.1.0 had no challengers.
+        let asked =
+            weights.recipes().filter(|(it, _)| it.group != Group::Challengers || self.method.metrics.has(it.group));
+        match asked.map(ingredient).collect::<Result<Vec<_>, &str>>() {
             Ok(ingredients) => (self.interest, self.ingredients) = (Some(score(&ingredients)), Some(ingredients)),
             Err(name) => {
                 _ = self.not_measured.insert(Group::Interest, format!("its ingredient `{name}` is not measured"))
@@ -138,11 +175,5 @@ mod tests {
         assert_eq!(sure, Estimate::exact(0.5));
         let alone = score(&[ingredient(2.0, Estimate { mean: 0.5, low: 0.25, high: 1.0 })]);
         assert_eq!(alone, Estimate { mean: 0.5, low: 0.25, high: 1.0 });
-    }
-
-    #[test]
-    fn fairness_reaches_1_when_the_advantage_may_be_0() {
-        let fair = fairness(Estimate { mean: 0.125, low: -0.25, high: 0.5 });
-        assert_eq!(fair, Estimate { mean: 0.875, low: 0.5, high: 1.0 });
     }
 }

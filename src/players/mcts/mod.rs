@@ -6,9 +6,11 @@
 mod backup;
 mod descent;
 mod edge;
+mod grave;
 mod joint;
 mod player;
 mod regret;
+mod traces;
 mod tree;
 mod verdict;
 

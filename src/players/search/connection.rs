@@ -54,6 +54,12 @@ impl Connection {
     }
 }
 
+/// The cells that each colour still needs, for each of the game's connections between two sides.
+pub(in crate::players) fn shortest_paths(game: &Game) -> impl Iterator<Item = Measure> {
+    let goals = Connection::all(game).into_iter().flat_map(|(goals, _)| goals);
+    goals.filter_map(|goal| if let Connection::Path(measure) = goal { Some(measure) } else { None })
+}
+
 fn path(goal: &Term) -> Option<Expr> {
     let Term::Connects { within, sides, least: 2, ways } = goal else { return None };
     let [from, to] = <[Expr; 2]>::try_from(sides.clone()).ok()?;

@@ -14,6 +14,7 @@ mod table;
 mod tests;
 mod textbook;
 
+pub(super) use connection::shortest_paths;
 pub(crate) use evaluation::{Evaluation, WIN};
 pub(super) use player::{alphabeta, minimax};
 pub(crate) use textbook::Traced;

@@ -28,12 +28,12 @@ impl Known {
         self.value.is_settled() && self.payoff.is_settled()
     }
 
-    fn each(find: impl Fn(Part) -> Range<f64>) -> Known {
+    pub fn each(find: impl Fn(Part) -> Range<f64>) -> Known {
         Known { value: find(VALUE), payoff: find(PAYOFF) }
     }
 }
 
-type Part = fn(&Known) -> Range<f64>;
+pub(super) type Part = fn(&Known) -> Range<f64>;
 const VALUE: Part = |known| known.value;
 const PAYOFF: Part = |known| known.payoff;
 

@@ -1,11 +1,13 @@
 //! Exact values and optimal moves. Whatever is reported has been proved; the rest is given as bounds.
 
+mod advice;
 mod findings;
 mod graph;
 mod keys;
 mod matrix;
 mod meter;
 mod must_play;
+mod opening;
 mod order;
 mod payoff;
 mod perfect;
@@ -17,16 +19,19 @@ mod survey;
 mod sweep;
 mod table;
 
+pub(super) use advice::Advice;
 pub(super) use perfect::perfect;
 pub use solution::{Bounds, Mixtures, MoveValue, Share, Solution};
 
 use crate::engine::{Game, Node, Position};
+use crate::language::description::Side;
 use crate::{Progress, Result, limits};
 use findings::{Findings, Known};
 use graph::Rules;
 use keys::Keys;
 use meter::Meter;
-use payoff::Scale;
+use opening::{Opening, is_in_opening};
+use payoff::{Aim, Scale};
 use questions::Inquiry;
 use search::Search;
 use serde::Serialize;
@@ -127,7 +132,7 @@ pub struct Solver {
     budget: Budget,
     scale: Scale,
     keys: Keys,
-    /// Only for games without chance or simultaneous turns.
+    /// Only for games that may come to a position with no chance or simultaneous turn ahead.
     search: Option<Search>,
     survey: Option<Survey>,
     /// Memory for the survey or for must-play proofs.
@@ -140,7 +145,11 @@ impl Solver {
         let scale = Scale::of(game);
         let keys = Keys::new(game, scale);
         let all = budget.megabytes.saturating_mul(1 << 20);
-        let is_plain = !game.has_chance();
+        // Under chance the lead is solved for apart from the result, which a search of both at once does not do.
+        let may_settle = !game.is_simultaneous()
+            && !game.description().sides.iter().any(Side::always_rolls)
+            && scale.aim != Aim::ResultThenLead;
+        let is_plain = !game.has_chance() || may_settle;
         let search = is_plain.then(|| Search::new(game, scale, keys.clone(), all / 2));
         Solver {
             game: game.clone(),
@@ -163,10 +172,12 @@ impl Solver {
     fn find(&mut self, root: &Position, scope: Scope, progress: &Progress) -> Result<Findings> {
         let rules = Rules { game: &self.game, keys: &self.keys, scale: self.scale, bytes: self.bytes };
         let meter = &mut Meter::new(&self.budget, progress);
+        let is_opening = self.search.is_some() && is_in_opening(&self.game, root)?;
         let (findings, stop) = match (&mut self.search, root.node()) {
-            (Some(search), Node::Choice(seat)) => {
+            (Some(search), _) if is_opening => Opening::new(rules, search, &mut self.survey).solve(root, meter)?,
+            (Some(search), Node::Choice(seat)) if !self.game.has_chance_ahead(root) => {
                 let known = Known::of(self.scale, search.recall(root)?);
-                let mut inquiry = Inquiry::new(rules, root, seat, scope, search, &mut self.survey)?;
+                let mut inquiry = Inquiry::new(rules, root, seat, Some(scope), search, &mut self.survey)?;
                 let stop = inquiry.run(meter)?;
                 (Findings::new(&self.game, root, known, &inquiry.after(), meter)?, stop)
             }

@@ -29,6 +29,7 @@ struct Army {
 
 pub(super) struct Placing {
     game: Game,
+    root: Position,
     /// The root's empty cells. Bit `i` of every mask stands for `cells[i]`.
     cells: Vec<Cell>,
     taken: CellSet,
@@ -57,7 +58,17 @@ impl Placing {
         let taken = &game.pieces(root, mover) | &game.pieces(root, mover.other());
         let (openings, most_openings, table) =
             (FxHashMap::default(), bytes / 8 / OPENING_BYTES, Table::new(bytes / 8 * 7));
-        Placing { game: game.clone(), cells, taken, through, armies, openings, most_openings, table }
+        Placing {
+            game: game.clone(),
+            root: root.clone(),
+            cells,
+            taken,
+            through,
+            armies,
+            openings,
+            most_openings,
+            table,
+        }
     }
 
     /// Settles whether the root's mover wins, or with `must_win` false at least draws, by claiming a cell that does
@@ -80,7 +91,7 @@ impl Placing {
             return Ok(open);
         }
         let taken = &self.taken | &bits_of(claimed).map(|bit| self.cells[bit]).collect();
-        let cells = self.game.claimable(mover.colour, &taken).ok_or(Halt::Unfit)?;
+        let cells = self.game.claimable(&self.root, mover.colour, &taken).ok_or(Halt::Unfit)?;
         meter.count(cells.len())?;
         let open =
             (0..self.cells.len()).filter(|&bit| cells.contains(self.cells[bit])).fold(0, |all, bit| all | 1 << bit);

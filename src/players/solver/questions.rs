@@ -34,15 +34,16 @@ type Question = (usize, i64);
 
 /// A search that works on a race's winning sets, without running the rules at each move.
 enum Racer {
-    Open(MustPlay),
-    Restricted(Placing),
+    Open(Box<MustPlay>),
+    Restricted(Box<Placing>),
 }
 
 pub(super) struct Inquiry<'a> {
     rules: Rules<'a>,
     root: &'a Position,
     seat: Seat,
-    scope: Scope,
+    /// With none, only the value is asked for, and one move that keeps it.
+    scope: Option<Scope>,
     search: &'a mut Search,
     survey: &'a mut Option<Survey>,
     racer: Option<Racer>,
@@ -58,7 +59,7 @@ impl<'a> Inquiry<'a> {
         rules: Rules<'a>,
         root: &'a Position,
         seat: Seat,
-        scope: Scope,
+        scope: Option<Scope>,
         search: &'a mut Search,
         survey: &'a mut Option<Survey>,
     ) -> Result<Inquiry<'a>> {
@@ -72,8 +73,10 @@ impl<'a> Inquiry<'a> {
         }
         let mover = root.colour(seat);
         let racer = game.race(root).filter(|_| !rules.scale.is_scored()).and_then(|race| match race.is_open {
-            true => Some(Racer::Open(MustPlay::new(mover, race, rules.bytes))),
-            false => race.has_draws.then(|| Racer::Restricted(Placing::new(game, root, mover, race, rules.bytes))),
+            true => Some(Racer::Open(MustPlay::new(mover, race, rules.bytes).into())),
+            false => {
+                race.has_draws.then(|| Racer::Restricted(Placing::new(game, root, mover, race, rules.bytes).into()))
+            }
         });
         let is_long = game.keeps_history();
         Ok(Inquiry { rules, root, seat, scope, search, survey, racer, branches, depths: FxHashMap::default(), is_long })
@@ -203,15 +206,18 @@ impl<'a> Inquiry<'a> {
         let mut open = Vec::new();
         match next_need(scale, best) {
             Some(need) => open.extend(all(need)),
-            None if scale.is_scored() => open.extend(all(best.low)),
+            None if scale.is_scored() && self.scope.is_some() => open.extend(all(best.low)),
             None => {}
+        }
+        if self.scope.is_none() {
+            return open;
         }
         if best.low >= scale.win() {
             open.extend(all(scale.win()));
         } else if with_lesser || best.high < scale.win() {
             open.extend(all(scale.draw()));
         }
-        if self.scope == Scope::Every {
+        if self.scope == Some(Scope::Every) {
             open.extend(ranges().filter_map(|(index, range)| Some((index, next_need(scale, range)?))));
         }
         open

@@ -2,7 +2,7 @@
 
 use crate::report::markup::{label, line, svg};
 
-pub(super) const WIDTH: f64 = 640.0;
+pub(super) const WIDTH: f64 = 470.0;
 pub(super) const FAINT: &str = "fill=\"#57606a\"";
 pub(super) const GRID: &str = "stroke=\"#e1e4e8\"";
 /// Okabe and Ito's colours, which stay apart under colour blindness. Lines differ in their dashes as well.
@@ -31,7 +31,7 @@ impl Scale {
     /// Exactly this range, with steps of at least `finest`.
     pub fn new(low: f64, high: f64, finest: f64) -> Scale {
         let high = if high > low { high } else { low + 1.0 };
-        let rough = ((high - low) / 8.0).max(finest);
+        let rough = ((high - low) / 6.0).max(finest);
         let power = libm::exp10(libm::log10(rough).floor());
         let step = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= rough * 0.999);
         Scale { low, high, step: step.unwrap_or(10.0 * power), percent: false }
@@ -74,8 +74,8 @@ impl Axes {
 
     /// A frame with its horizontal axis. `left` and `height` place the area that holds the data.
     pub fn new([title, subtitle, x_title]: [&str; 3], x: Scale, left: f64, height: f64) -> Axes {
-        let mut body = label((16.0, 20.0), "start", "font-size=\"15\" font-weight=\"600\"", &shorten(title, 70));
-        body += &label((16.0, 40.0), "start", FAINT, &shorten(subtitle, 100));
+        let mut body = label((16.0, 20.0), "start", "font-size=\"15\" font-weight=\"600\"", &shorten(title, 54));
+        body += &label((16.0, 40.0), "start", FAINT, &shorten(subtitle, 72));
         let mut axes = Axes { title: title.into(), left, top: 62.0, bottom: 62.0 + height, x, body };
         for (value, text) in x.ticks() {
             axes.body += &line((axes.x(value), axes.top), (axes.x(value), axes.bottom + 4.0), GRID);
@@ -106,7 +106,7 @@ impl Axes {
     pub fn finish(mut self, legend: &[(String, String)]) -> String {
         let (mut x, mut y) = (self.left.min(64.0), self.bottom + 34.0);
         for (index, (name, style)) in legend.iter().enumerate().filter(|_| legend.len() > 1) {
-            let name = shorten(name, 60);
+            let name = shorten(name, 52);
             let width = 46.0 + text_width(&name);
             if index == 0 || x + width > WIDTH {
                 (x, y) = (self.left.min(64.0), y + 20.0);

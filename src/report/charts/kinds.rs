@@ -5,7 +5,7 @@ use crate::lab::{Estimate, Unit};
 use crate::report::markup::{circle, label, line, points, rectangle, with_tip};
 use crate::report::numbers::{count, interval, value};
 
-const HEIGHT: f64 = 230.0;
+const HEIGHT: f64 = 190.0;
 const MOST_BARS: u32 = 40;
 /// Longer curves are thinned, as no screen would show the difference.
 const MOST_POINTS: usize = 400;
@@ -66,7 +66,7 @@ pub(super) fn intervals(titles: [&str; 3], unit: Unit, neutral: Option<f64>, ser
     let low = all().map(|it| it.low).fold(0.0, f64::min);
     let high = all().map(|it| it.high).fold(neutral.map_or(0.0, |neutral| 2.0 * neutral), f64::max);
     let scale = Scale::new(low, high, 1e-4).rounded();
-    let left = 28.0 + rows.iter().map(|(name, _)| text_width(&shorten(name, 36))).fold(0.0, f64::max);
+    let left = 28.0 + rows.iter().map(|(name, _)| text_width(&shorten(name, 30))).fold(0.0, f64::max);
     let pitch = 16.0 + 9.0 * series.len().max(1) as f64;
     let mut axes =
         Axes::new(titles, if unit == Unit::Share { scale.percent() } else { scale }, left, pitch * rows.len() as f64);
@@ -75,7 +75,7 @@ pub(super) fn intervals(titles: [&str; 3], unit: Unit, neutral: Option<f64>, ser
     }
     for (index, (name, estimates)) in rows.iter().enumerate() {
         let top = axes.top + pitch * index as f64;
-        axes.body += &label((left - 10.0, top + pitch / 2.0), "end", "", &shorten(name, 36));
+        axes.body += &label((left - 10.0, top + pitch / 2.0), "end", "", &shorten(name, 30));
         for (place, estimate) in estimates.iter().enumerate().filter_map(|(place, it)| Some((place, (*it)?))) {
             let (y, fill) = (top + 12.5 + 9.0 * place as f64, format!("fill=\"{}\"", COLOURS[place]));
             let whisker = line((axes.x(estimate.low), y), (axes.x(estimate.high), y), &stroke(place));

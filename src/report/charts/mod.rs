@@ -8,7 +8,7 @@ use super::comparison::order;
 use super::numbers::{count, method, seats};
 use super::plot::without_tail;
 use crate::engine::{Game, Position};
-use crate::lab::{Comparison, Estimate, Evaluation, Outcomes, Question, Unit};
+use crate::lab::{Comparison, Estimate, Evaluation, Outcomes, Question, Uncertainty, Unit};
 use axes::Scale;
 use kinds::{Curve, Row, Series, curves, histogram, intervals};
 
@@ -20,7 +20,7 @@ const WHISKERS: &str = "Whiskers are 95% intervals.";
 
 /// The names of the charts that there may be.
 pub(crate) const EVALUATION_CHARTS: &[&str] =
-    &["outcomes", "length", "openings", "ladder", "interest", "uncertainty", "uncertainty-by-share"];
+    &["outcomes", "length", "openings", "ladder", "challengers", "interest", "uncertainty", "uncertainty-by-share"];
 pub(crate) const COMPARISON_CHARTS: &[&str] = &["ranking", "outcomes", "uncertainty", "uncertainty-by-share"];
 
 /// A picture of some figures.
@@ -48,7 +48,15 @@ pub fn evaluation_charts(game: &Game, start: &Position, evaluation: &Evaluation)
     }
     let lengths = evaluation.length.histogram.as_ref();
     let lengths = lengths.map(|counts| histogram([&format!("Length of a game of {name}"), &subtitle, "moves"], counts));
-    let ladder = evaluation.skill.ladder.as_ref().map(|ladder| {
+    let climb = evaluation.skill.climb.as_ref().map(|climb| {
+        let rows: Vec<Row> = climb.iter().map(|it| (it.player.clone(), vec![Some(it.elo)])).collect();
+        intervals(["From random play to the expert", WHISKERS, "Elo above random play"], Unit::Number, None, &[], &rows)
+    });
+    let challengers = evaluation.challengers.as_ref().map(|all| {
+        let rows: Vec<Row> = all.iter().map(|it| (it.player.clone(), vec![Some(it.score)])).collect();
+        intervals(["Challengers against the strongest player", WHISKERS, "score"], Unit::Share, Some(0.5), &[], &rows)
+    });
+    let ladder = evaluation.skill.ladder.as_ref().filter(|_| evaluation.method.expert.is_none()).map(|ladder| {
         let rungs =
             ladder.iter().map(|it| (format!("{} against {}", it.iterations, it.iterations / 2), Some(it.score)));
         let top = evaluation.method.iterations.unwrap_or(0);
@@ -70,10 +78,14 @@ pub fn evaluation_charts(game: &Game, start: &Position, evaluation: &Evaluation)
         chart("outcomes", Question::Fair, outcomes(results)),
         chart("length", Question::Size, lengths),
         chart("openings", Question::Varied, openings(game, start, evaluation)),
-        chart("ladder", Question::Skill, ladder),
+        chart("ladder", Question::Skill, climb.or(ladder)),
+        chart("challengers", Question::Varied, challengers),
         chart("interest", Question::Summary, ingredients),
     ];
-    charts.into_iter().flatten().chain(uncertainty(&format!(" in {name}"), &subtitle, &[(name, evaluation)])).collect()
+    let own = (seats(&evaluation.method.players), &evaluation.uncertainty);
+    let curves: Vec<_> =
+        [own].into_iter().chain(evaluation.expert.as_ref().map(|it| ("expert".into(), &it.uncertainty))).collect();
+    charts.into_iter().flatten().chain(uncertainty(&format!(" in {name}"), &subtitle, &curves)).collect()
 }
 
 /// The charts that set the variants side by side. Where there are too many, the best are shown.
@@ -93,7 +105,9 @@ pub fn comparison_charts(comparison: &Comparison) -> Vec<Chart> {
     methods.dedup();
     let subtitle = if methods.len() == 1 { &methods[0] } else { BAND };
     let charts = [chart("ranking", Question::Summary, ranking), chart("outcomes", Question::Fair, outcomes(results))];
-    charts.into_iter().flatten().chain(uncertainty("", subtitle, &some(MOST_CURVES, false))).collect()
+    let curves: Vec<_> =
+        some(MOST_CURVES, false).into_iter().map(|(label, it)| (label.clone(), &it.uncertainty)).collect();
+    charts.into_iter().flatten().chain(uncertainty("", subtitle, &curves)).collect()
 }
 
 fn outcomes(results: Vec<(String, &Outcomes)>) -> Option<String> {
@@ -110,23 +124,21 @@ fn outcomes(results: Vec<(String, &Outcomes)>) -> Option<String> {
 fn uncertainty(
     place: &str,
     subtitle: &str,
-    evaluations: &[(&String, &Evaluation)],
+    evaluations: &[(String, &Uncertainty)],
 ) -> impl Iterator<Item = Chart> + use<> {
-    let series = |read: &dyn Fn(&Evaluation) -> Option<Curve>| -> Option<Vec<Series>> {
+    let series = |read: &dyn Fn(&Uncertainty) -> Option<Curve>| -> Option<Vec<Series>> {
         let all = evaluations.iter().filter_map(|(label, evaluation)| Some((label.to_string(), read(evaluation)?)));
         Some(all.collect::<Vec<_>>()).filter(|all| !all.is_empty())
     };
     let spaced = |curve: &[Estimate], step: f64| {
         curve.iter().enumerate().map(|(index, &it)| (index as f64 * step, it)).collect()
     };
-    let (title, vertical) =
-        (format!("Uncertainty of the outcome{place}"), ("entropy in nats, with 95% interval", None));
-    let by_turn = series(&|it| Some(spaced(without_tail(it.uncertainty.curve.as_ref()?), 1.0))).map(|series| {
+    let (title, vertical) = (format!("Uncertainty of the outcome{place}"), ("entropy in nats", None));
+    let by_turn = series(&|it| Some(spaced(without_tail(it.curve.as_ref()?), 1.0))).map(|series| {
         let turns = series.iter().map(|(_, curve)| curve.len()).max().unwrap_or(0) as f64 - 1.0;
         curves([&title, subtitle, "turns played"], Scale::new(0.0, turns, 1.0), vertical, &series)
     });
-    let by_share =
-        series(&|it| it.uncertainty.by_share.as_ref().map(|curve| spaced(curve, 1.0 / (curve.len() as f64 - 1.0))));
+    let by_share = series(&|it| it.by_share.as_ref().map(|curve| spaced(curve, 1.0 / (curve.len() as f64 - 1.0))));
     let by_share = by_share.map(|series| {
         curves([&title, subtitle, "share of each game played"], Scale::new(0.0, 1.0, 0.1).percent(), vertical, &series)
     });
@@ -147,7 +159,8 @@ fn openings(game: &Game, start: &Position, evaluation: &Evaluation) -> Option<St
 
 /// The chances as the sample game goes on.
 pub(super) fn sample_chances(evaluation: &Evaluation) -> Option<String> {
-    let (sample, rollouts) = (&evaluation.sample, evaluation.method.rollouts.count());
+    let (sample, rollouts) =
+        (&evaluation.sample, evaluation.method.rollouts.count().filter(|_| !evaluation.method.calibrated));
     let series = |(index, name): (usize, &str)| -> Series {
         let sampled = |share: f64| Estimate::share((share * rollouts? as f64).round() as u64, rollouts?);
         let point = |it: &crate::lab::Outlook| {
@@ -160,6 +173,16 @@ pub(super) fn sample_chances(evaluation: &Evaluation) -> Option<String> {
     let possible = names.filter(|&(index, _)| index < 2 || sample.chances.iter().any(|it| it.shares[index] > 0.0));
     let (x, y) = (Scale::new(0.0, sample.steps.len() as f64, 1.0), Scale::new(0.0, 1.0, 0.2).percent());
     let series: Vec<Series> = possible.map(series).collect();
-    (!sample.chances.is_empty())
-        .then(|| curves(["Chances in this game", BAND, "steps played"], x, ("chance", Some(y)), &series))
+    (!sample.chances.is_empty()).then(|| {
+        curves(
+            [
+                "Chances in this game",
+                if evaluation.method.calibrated { "Calibrated on all the games." } else { BAND },
+                "steps played",
+            ],
+            x,
+            ("chance", Some(y)),
+            &series,
+        )
+    })
 }

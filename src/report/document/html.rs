@@ -18,7 +18,11 @@ fn block(block: &Block) -> String {
             format!("<p class=\"about\">{} <code>{}</code></p>\n", escape(about), escape(settings))
         }
         Block::Note(text) => paragraph("note", text),
-        Block::Finding { is_problem, text } => paragraph(if *is_problem { "problem" } else { "remark" }, text),
+        Block::Finding { is_problem, evidence, text } => {
+            let class = if *is_problem { "problem" } else { "remark" };
+            let evidence = evidence.map(|evidence| format!("<b>{evidence}.</b> ")).unwrap_or_default();
+            format!("<p class=\"{class}\">{evidence}{}</p>\n", escape(text))
+        }
         Block::Table(rows) | Block::Figures(rows) => table(rows),
         Block::Plot(..) => String::new(),
         Block::Cards(cards) => format!("<div class=\"cards\">\n{}</div>\n", cards.iter().map(card).collect::<String>()),

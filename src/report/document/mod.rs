@@ -19,6 +19,7 @@ pub(super) enum Block {
     Note(String),
     Finding {
         is_problem: bool,
+        evidence: Option<&'static str>,
         text: String,
     },
     Table(Table),

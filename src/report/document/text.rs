@@ -67,9 +67,10 @@ impl Writer {
                     continue;
                 }
                 Block::Note(text) => (Kind::Note, format!("{indent}{}", self.words(text))),
-                Block::Finding { is_problem, text } => {
+                Block::Finding { is_problem, evidence, text } => {
                     let mark = if *is_problem && !self.is_markdown { '!' } else { '-' };
-                    (Kind::Finding, format!("{indent}{mark} {}", self.words(text)))
+                    let evidence = evidence.map(|evidence| format!("{evidence}. ")).unwrap_or_default();
+                    (Kind::Finding, format!("{indent}{mark} {evidence}{}", self.words(text)))
                 }
                 Block::Table(table) | Block::Figures(table) if self.is_markdown => {
                     (Kind::Other, table.render(Format::Markdown))

@@ -2,7 +2,7 @@
 
 mod sample;
 
-use super::charts::{comparison_charts, evaluation_charts};
+use super::charts::{Chart, comparison_charts, evaluation_charts};
 use super::comparison::{all_figures, comparison_warnings, order, summary};
 use super::document::{Block, Document};
 use super::markup::escape;
@@ -26,10 +26,12 @@ pub fn comparison_html(
     open: impl Fn(&str) -> Result<(Game, Position)>,
     command: &str,
 ) -> Result<String> {
-    let warning = |text: String| Block::Finding { is_problem: true, text: format!("Warning: {text}.") };
+    let warning = |text: String| Block::Finding { is_problem: true, evidence: None, text: format!("Warning: {text}.") };
     let mut blocks: Vec<Block> =
         comparison_warnings(comparison).into_iter().map(warning).chain(summary(comparison)).collect();
-    let charts = comparison_charts(comparison).into_iter().map(|chart| Document(vec![Block::Markup(chart.svg)]));
+    let charts = one_of_each(comparison_charts(comparison), &comparison.variants)
+        .into_iter()
+        .map(|chart| Document(vec![Block::Markup(chart.svg)]));
     blocks.push(Block::Panels(charts.collect()));
     let best: Vec<usize> = order(comparison, true).into_iter().take(FULL_REPORTS).collect();
     blocks.push(Block::Section("Every figure".into(), Document::of_tables([all_figures(comparison, &best)])));
@@ -43,6 +45,13 @@ pub fn comparison_html(
     }
     let title = format!("{} variants compared", comparison.variants.len());
     Ok(page(&title, Document(blocks), command, &comparison.variants))
+}
+
+/// A page draws uncertainty once: by turn as the paper does, or by share of the game where searching players have it.
+fn one_of_each<'a>(mut charts: Vec<Chart>, evaluations: impl IntoIterator<Item = &'a Evaluation>) -> Vec<Chart> {
+    let is_calibrated = evaluations.into_iter().any(|it| it.method.calibrated || it.expert.is_some());
+    charts.retain(|chart| chart.name != if is_calibrated { "uncertainty" } else { "uncertainty-by-share" });
+    charts
 }
 
 fn page(title: &str, mut document: Document, command: &str, evaluations: &[Evaluation]) -> String {
@@ -69,7 +78,13 @@ fn page(title: &str, mut document: Document, command: &str, evaluations: &[Evalu
 
 fn report(game: &Game, start: &Position, evaluation: &Evaluation) -> Result<Document> {
     let mut blocks = vec![Block::About(game.about().into(), settings(evaluation))];
-    blocks.extend(super::evaluation::report(evaluation, Some(&evaluation_charts(game, start, evaluation))));
+    blocks.extend(super::evaluation::report(
+        evaluation,
+        Some(&one_of_each(evaluation_charts(game, start, evaluation), [evaluation])),
+    ));
+    if evaluation.sample.steps.is_empty() {
+        return Ok(Document(blocks));
+    }
     let sample = Block::Markup(sample::sample(game, start, evaluation)?);
     blocks.push(Block::Section("A sample game".into(), Document(vec![sample])));
     Ok(Document(blocks))

@@ -79,10 +79,10 @@ function show() {
 }
 
 /** @param {Job} job */
-function showProgress({ done, total }) {
+function showProgress({ done, total, stage }) {
   const share = total ? done / total : 0;
   find("progress", HTMLProgressElement).value = share;
-  say("percent", `${Math.floor(share * 100)}%`);
+  say("percent", `${Math.floor(share * 100)}%${stage && `, ${stage}`}`);
 }
 
 /** @param {Draft} draft */

@@ -128,6 +128,7 @@
  * @property {"running" | "done" | "failed" | "cancelled"} state
  * @property {number} done
  * @property {number} total
+ * @property {string} stage
  * @property {string | null} message
  */
 

@@ -1,0 +1,65 @@
+//! Findings on the challengers.
+
+use super::findings::{Findings, Topic, above, spanned};
+use crate::lab::{Challenge, Evidence};
+
+impl Challenge {
+    /// Whether it shows that the strongest player is none.
+    pub(super) fn outplays(&self) -> bool {
+        if self.is_search() { self.score.low > 0.5 } else { self.holds }
+    }
+}
+
+impl Findings<'_> {
+    pub(super) fn tricks(&mut self) {
+        let (evaluation, top) = (self.evaluation, self.top.clone());
+        for it in evaluation.challengers.iter().flatten().filter(|it| it.holds) {
+            let (player, count) = (&it.player, self.found.len());
+            let seat = it.seat.as_ref().map(|seat| format!(" from the {seat} seat")).unwrap_or_default();
+            let result = format!("scores {} against {top}{seat}", spanned(it.score));
+            let (kind, text) = match it.kind.as_str() {
+                "copier" => ("mirror_wins", format!("A player who is only {player} {result}; break the symmetry.")),
+                "still" => (
+                    "standing_still",
+                    format!(
+                        "Standing still, which changes the board as little as it can, {result}; make waiting cost something."
+                    ),
+                ),
+                "greed" => (
+                    "greed_holds",
+                    format!("Greed, which takes the most that one move can, {result}; planning ahead gains nothing."),
+                ),
+                "mined" => (
+                    "mined_strategy",
+                    format!("The strategy `{player}` {result}; paste it under [strategies] to watch it."),
+                ),
+                "search" if it.outplays() => (
+                    "weak_players",
+                    format!("`{player}` {result}, so the figures of skilled play are in doubt; raise --effort."),
+                ),
+                "search" => ("search_holds", format!("`{player}`, a search of the same cost, {result}.")),
+                _ => ("strategy_holds", format!("The file's strategy `{player}` {result}.")),
+            };
+            match kind {
+                "weak_players" => self.add(Topic::Players, kind, true, Evidence::Unsettled, text),
+                "search_holds" => self.remark(Topic::Detail, kind, text),
+                _ => self.add(Topic::Tricks, kind, true, Evidence::Broken, text),
+            }
+            self.found[count..].iter_mut().for_each(|(_, finding)| finding.game.clone_from(&it.game));
+        }
+        let mirror = &evaluation.mirror;
+        if let (Some(symmetry), Some(seat), Some(score)) = (&mirror.symmetry, &mirror.seat, above(mirror.score, 0.5))
+            && above(mirror.copied, 0.5).is_some()
+        {
+            let text =
+                format!("The {seat} player scores {} against {top} by copying each move ({symmetry})", spanned(score));
+            self.add(Topic::Tricks, "mirror_wins", true, Evidence::Broken, format!("{text}; break the symmetry."));
+        }
+        let cheap: Vec<&Challenge> = evaluation.challengers.iter().flatten().filter(|it| !it.is_search()).collect();
+        if let Some(best) = cheap.first() {
+            let (count, player, score) = (cheap.len(), &best.player, spanned(best.score));
+            let text = format!("None of {count} cheap strategies holds {top}; the best, `{player}`, scores {score}.");
+            self.otherwise(Topic::Tricks, "no_trick", Evidence::Measured, text);
+        }
+    }
+}
