@@ -67,7 +67,7 @@ def main() -> None:
             if not model.exists():
                 _, seconds = run([options.gamelab, "train", "expert", *game, "--effort", options.effort, "-o", str(model)])
                 note = f" {seconds:.0f} s" if options.times else ""
-            method = json.loads(model.read_bytes())["model"]["champion"]["method"]
+            method = json.loads(model.read_bytes())["model"]["champion"]
             cells = [rules, method if isinstance(method, str) else method["strategy"]]
             for rival in rivals:
                 players = ["--players", f"expert:model=({model}),{rival}", "--games", str(options.games)]

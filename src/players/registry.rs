@@ -31,7 +31,7 @@ pub(super) const KINDS: &[Kind] = &[
     },
     Kind {
         name: "expert",
-        options: &["effort", "model", "thought", "seed", "k"],
+        options: &["effort", "model", "thought", "seed"],
         build: expert::build,
         fits: |_| true,
         risk: Some("it may read a file, or train for hours"),

@@ -82,8 +82,11 @@ pub(super) fn method(method: &Method) -> String {
 /// Who the expert was, in one sentence.
 pub(super) fn expert(method: &Method) -> Option<String> {
     let expert = method.expert.as_ref()?;
-    let how =
-        if expert.solved { "the solver, and so plays perfectly".into() } else { format!("{} a move", expert.champion) };
+    let how = if expert.solved {
+        "the solver, and so plays perfectly".into()
+    } else {
+        format!("`{}` on each move", expert.champion)
+    };
     Some(format!("The expert, of effort {}, is {how}.", (expert.effort * 1e4).round() / 1e4))
 }
 

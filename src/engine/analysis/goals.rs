@@ -46,9 +46,9 @@ impl Goals {
         self.spend(sets.len())?;
         sets.sort_unstable_by_key(|&set| (set.count_ones(), set));
         sets.dedup();
-        let mut kept = Sets::new();
+        let (mut kept, tried) = (Sets::new(), (4_000_000 / sets.len().max(1)).min(1024));
         for set in sets {
-            if !kept.iter().take(1024).any(|smaller| smaller & !set == 0) {
+            if !kept.iter().take(tried).any(|smaller| smaller & !set == 0) {
                 kept.push(set);
             }
         }

@@ -55,15 +55,15 @@ pub(super) fn exchanges(description: &Description, read: impl Fn(&Side, &mut For
     found
 }
 
-/// A turn of the board from which the second colour's moves and ends look like the first's. It is no proof, since
+/// The turns of the board from which the second colour's moves and ends look like the first's. It is no proof, since
 /// scores and the order of the cells are left out.
-pub(in crate::engine) fn likeness(description: &Description) -> Option<Symmetry> {
+pub(in crate::engine) fn likeness(description: &Description) -> Vec<Symmetry> {
     let read = |side: &Side, forms: &mut Forms| {
         forms.is_loose = true;
         let moves: Vec<Form> = side.moves.iter().chain([&side.after]).map(|script| forms.script(script)).collect();
         moves.into_iter().chain(side.ends.iter().map(|end| forms.expr(end))).collect()
     };
-    exchanges(description, read).into_iter().next()
+    exchanges(description, read)
 }
 
 impl Symmetry {

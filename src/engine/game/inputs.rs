@@ -18,8 +18,11 @@ impl Game {
     }
 
     /// Where each slot goes when the second colour turns the board round to see it as the first does, if it can.
+    /// Of several ways, it is the one that fits the set-up best.
     pub(crate) fn turned_round(&self) -> Option<Vec<Cell>> {
-        likeness(self.description()).map(|symmetry| symmetry.0)
+        let [first, second] = Colour::BOTH.map(|colour| self.pieces(&self.start(), colour));
+        let misses = |turn: &Vec<Cell>| second.iter().filter(|cell| !first.contains(turn[cell.index()])).count();
+        likeness(self.description()).into_iter().map(|symmetry| symmetry.0).min_by_key(misses)
     }
 
     /// Whether moves do nothing but add the mover's pieces.

@@ -14,7 +14,7 @@ pub(crate) use measure::Measure;
 pub use playout::Tally;
 pub(crate) use race::Race;
 
-use super::analysis::Facts;
+use super::analysis::{Facts, Symmetry};
 use super::compiler::{Plan, Probe};
 use super::lanes::Compiled;
 use super::plain::Plain;
@@ -59,6 +59,7 @@ pub(super) struct Fixed {
     conflicts: Vec<Chance>,
     /// The file's `score` and its `estimate`.
     measures: [OnceLock<Option<Measure>>; 2],
+    symmetries: OnceLock<Vec<Symmetry>>,
 }
 
 impl Fixed {
@@ -87,6 +88,7 @@ impl Game {
                 .map(|(_, name, probability)| Chance { name: name.clone(), probability: *probability })
                 .collect(),
             measures: Default::default(),
+            symmetries: OnceLock::new(),
             description,
             fields,
             facts,

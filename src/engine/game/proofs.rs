@@ -12,7 +12,7 @@ impl Game {
     }
 
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        symmetries(self.description())
+        self.fixed.symmetries.get_or_init(|| symmetries(self.description())).clone()
     }
 
     pub(crate) fn image(&self, position: &Position, symmetry: &Symmetry) -> Position {

@@ -33,8 +33,15 @@ pub(super) enum Challenger {
     Search(String),
     Greed,
     Still,
-    Copier { symmetry: String, seat: usize },
-    Mined { rule: String, seat: usize },
+    Copier {
+        symmetry: String,
+        seat: usize,
+    },
+    /// With no seat, it was the best for both.
+    Mined {
+        rule: String,
+        seat: Option<usize>,
+    },
 }
 
 enum Hand {
@@ -56,8 +63,14 @@ impl Challenger {
         let mut all: Vec<Challenger> = searches.into_iter().map(Challenger::Search).collect();
         all.extend(trial.game.strategies().iter().take(STRATEGIES).cloned().map(Challenger::Strategy));
         all.extend([Challenger::Greed, Challenger::Still]);
-        let mined = mining::mine(trial, ticks)?.into_iter();
-        all.extend(mined.map(|(seat, rule)| Challenger::Mined { rule, seat: seat.index() }));
+        match &mining::mine(trial, ticks)?[..] {
+            [(_, first), (_, second)] if first == second => {
+                all.push(Challenger::Mined { rule: first.clone(), seat: None })
+            }
+            mined => all.extend(
+                mined.iter().map(|(seat, rule)| Challenger::Mined { rule: rule.clone(), seat: Some(seat.index()) }),
+            ),
+        }
         Ok(all)
     }
 
@@ -95,7 +108,7 @@ impl Challenger {
             }
             Challenger::Mined { rule, seat } => {
                 let mined = Mined::all(game, std::slice::from_ref(rule))?.pop().ok_or_else(lost)?;
-                (Hand::Player(Arc::new(mined)), "mined", Some(*seat))
+                (Hand::Player(Arc::new(mined)), "mined", *seat)
             }
         };
         let name = match &hand {

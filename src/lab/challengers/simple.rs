@@ -1,6 +1,7 @@
 //! Players with one thought, who look one move ahead.
 
 use crate::Result;
+use crate::board::Tiling;
 use crate::engine::{Game, Move, Node, Position, Rng, Seat};
 use crate::language::description::Verdict;
 use crate::players::Player;
@@ -12,7 +13,7 @@ const LOOKED_AT: usize = 512;
 pub(super) enum Simple {
     /// Takes the widest lead in score, or else in pieces.
     Greed,
-    /// Keeps the board as near as it can to this position, where the game began.
+    /// Keeps its pieces, or the seeds, as near as it can to this position, where the game began.
     Still(Position),
 }
 
@@ -26,6 +27,10 @@ impl Simple {
                 let has =
                     |seat| score(seat).unwrap_or_else(|| game.pieces(position, position.colour(seat)).len() as f64);
                 has(seat) - has(seat.other())
+            }
+            Simple::Still(start) if game.board().tiling() != Tiling::Pits => {
+                let [now, then] = [position, start].map(|it| game.pieces(it, position.colour(seat)));
+                -((&now - &then).len() as f64)
             }
             Simple::Still(start) => {
                 let words = position.packed().iter().zip(start.packed()).take(game.packing().board);

@@ -166,6 +166,9 @@ impl Plan {
             Series::Bout(index, seat) => {
                 let (holder, rng) =
                     (self.level(self.method.top().unwrap_or(0))?, seeded.stream(2).stream(index as u64));
+                // Whoever lasts so long has held, and a player who never passes could make a game last far longer.
+                let moves = self.top.as_ref().map_or(0.0, |top| 6.0 * top.pace.moves) as u32 + 300;
+                let game = &game.with_move_cap(game.move_cap().min(start.moves_made().saturating_add(moves)));
                 let streams = chunk.numbers.clone().map(|number| rng.stream(2 * number + seat as u64));
                 let (bout, copies) =
                     self.contenders[index].challenge((game, start), (Seat::BOTH[seat], &*holder), streams, progress)?;

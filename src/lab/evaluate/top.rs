@@ -7,7 +7,8 @@ use crate::lab::metrics::ExpertMethod;
 use crate::lab::metrics::skill::{EXPERT, expert_name, player_name};
 use crate::players::expert::Expert;
 use crate::players::{Player, player};
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The ticks of all the expert's games at effort 1, and the multiple of them that a costly game may take.
 const PLAY: f64 = 22e9;
@@ -28,6 +29,7 @@ pub(super) struct Top {
     /// Its budget, by which its weaker selves are named.
     pub budget: u64,
     pub player: Arc<dyn Player>,
+    weaker: Mutex<BTreeMap<u64, Arc<dyn Player>>>,
     /// The games that fit the effort.
     pub games: u64,
     pub pace: Pace,
@@ -48,7 +50,18 @@ impl Top {
         // Two digits, so that the report can name it.
         let thought = format!("{:.1e}", (ticks / usual).min(1.0)).parse().unwrap_or(1.0);
         let (player, games) = (expert.player("expert", thought)?, (games as u64 / 2).max(4) * 2);
-        Ok(Top { game: game.clone(), expert: Some(expert), thought, budget: EXPERT, player, games, pace, ticks, least })
+        Ok(Top {
+            game: game.clone(),
+            expert: Some(expert),
+            thought,
+            budget: EXPERT,
+            player,
+            weaker: Mutex::default(),
+            games,
+            pace,
+            ticks,
+            least,
+        })
     }
 
     pub fn mcts(game: &Game, iterations: u64, pace: Pace, games: u64) -> Result<Top> {
@@ -60,6 +73,7 @@ impl Top {
             thought: 1.0,
             budget: iterations,
             player,
+            weaker: Mutex::default(),
             games,
             pace,
             ticks,
@@ -69,6 +83,12 @@ impl Top {
 
     /// With a part of its budget. With none, it plays at random.
     pub fn at(&self, budget: u64) -> Result<Arc<dyn Player>> {
+        let mut made = self.weaker.lock().unwrap_or_else(PoisonError::into_inner);
+        let player = made.get(&budget).cloned().map_or_else(|| self.make(budget), Ok)?;
+        Ok(made.entry(budget).or_insert(player).clone())
+    }
+
+    fn make(&self, budget: u64) -> Result<Arc<dyn Player>> {
         match &self.expert {
             _ if budget == self.budget => Ok(self.player.clone()),
             Some(expert) if budget > 0 => {

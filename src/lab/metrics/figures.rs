@@ -123,12 +123,12 @@ pub(crate) const FIGURES: &[Figure] = figures! {
     drama.comeback, Drama, Share, "Comeback", "the most the winner was behind";
     drama.lead_changes, Drama, Number, "Lead changes", "times a clear lead changes hands";
     drama.largest_swing, Drama, Share, "Largest swing", "in expected points, in one turn";
-    skill.over_random, Skill, Share, "Over random", "the top's score against random";
+    skill.over_random, Skill, Share, "Over random", "the best player's score against it";
     skill.over_weak, Skill, Share, "Over weak", "against an eighth of its budget";
     skill.per_doubling, Skill, Share, "Per doubling", "against half of its budget";
     skill.elo_range, Skill, Number, "Elo range", "from random play to the expert";
     openings.entropy, Openings, Number, "Opening entropy", "of the first move, in nats";
-    mirror.score, Mirror, Share, "Mirroring", "a copier's score against the top";
+    mirror.score, Mirror, Share, "Mirroring", "a copier's score against the best";
     mirror.copied, Mirror, Share, "Copied", "its moves that could be copies";
     interest, Interest, Number, "Interest", "for skilled players, from 0 to 1";
     appeal, Appeal, Number, "Appeal", "for beginners, from 0 to 100";

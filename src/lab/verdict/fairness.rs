@@ -59,7 +59,7 @@ impl Findings<'_> {
             format!("With {who}, the first player wins {} and the second {}{lead}", spanned(first), percent(second));
         let (is_uneven, proof) = (advantage.low > UNEVEN || advantage.high < -UNEVEN, self.evaluation.proof.as_ref());
         // Where one seat cannot be ahead, games that are mostly won cannot be fair to it.
-        let is_disproved = proof.is_some_and(|proof| proof.high - proof.low > 0.0 || proof.low.abs() > UNEVEN);
+        let is_disproved = proof.is_some_and(|it| it.low < it.high || it.low.abs() > UNEVEN || !self.game.has_chance());
         let is_contradicted =
             proof.is_some_and(|it| advantage.high < it.low.min(0.0) || advantage.low > it.high.max(0.0));
         if !is_even {

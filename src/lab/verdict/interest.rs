@@ -10,8 +10,8 @@ use std::str::FromStr;
 const FLOOR: f64 = 0.01;
 
 /// The Elo range, and the nats of uncertainty, at which their ingredients are a half.
-const HALF_SKILL: f64 = 400.0;
-const HALF_OPEN: f64 = 0.2;
+const HALF_SKILL: f64 = 700.0;
+const HALF_OPEN: f64 = 0.27;
 
 /// How an ingredient is read from the figures, as a value from 0 to 1.
 struct Recipe {

@@ -23,6 +23,8 @@ impl Findings<'_> {
         let until = |nats: f64| {
             100 * curve.iter().rposition(|it: &Estimate| it.mean > nats).unwrap_or(0) / (curve.len() - 1).max(1)
         };
+        // A result that nobody can steer is open, but that is no praise.
+        let is_luck = self.evaluation.skill.over_random.is_some_and(|score| score.mean < 0.75);
         let is_drawn_by_lot = self.game.has_chance() && start.mean > 0.4 && below(at(0.3), SETTLED).is_some();
         if is_drawn_by_lot {
             let text = format!(
@@ -31,10 +33,14 @@ impl Findings<'_> {
             self.problem(Topic::Openness, "decided_by_chance", text);
         }
         if below(at(0.5), SETTLED).is_some() {
-            let when = if start.mean < SETTLED { "from the start" } else { "by the middle of the game" };
-            let text = format!("With {who}, the result is all but certain {when}; end it sooner, or allow a way back.");
+            let when = if start.mean < SETTLED {
+                "from the start"
+            } else {
+                "by the middle of the game; end it sooner, or allow a way back"
+            };
+            let text = format!("With {who}, the result is all but certain {when}.");
             self.problem(Topic::Openness, "decided_early", text);
-        } else if let Some(late) = above(view.uncertainty.late, OPEN).filter(|_| *is_trusted) {
+        } else if let Some(late) = above(view.uncertainty.late, OPEN).filter(|_| *is_trusted && !is_luck) {
             let text = format!(
                 "With {who}, the result stays open into the last third, at {:.2} nats where a coin toss is 0.69.",
                 late.mean

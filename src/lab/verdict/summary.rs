@@ -112,6 +112,9 @@ impl Findings<'_> {
                 ),
                 "decisiveness" => (Topic::Ending, &["drawish", "unfinished"], "most games have no winner"),
                 "choice" => (Topic::Choice, &["few_choices"], "most moves are forced"),
+                "skill" if self.game.has_chance() => {
+                    (Topic::Depth, &["little_skill"], "chance counts for more than skill")
+                }
                 "skill" => (Topic::Depth, &["little_skill"], "the strongest player is not far above random play"),
                 "depth" => (Topic::Depth, &["shallow", "little_skill"], "more thought gains little at the top"),
                 "openness" => (

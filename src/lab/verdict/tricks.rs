@@ -22,7 +22,7 @@ impl Findings<'_> {
                 "still" => (
                     "standing_still",
                     format!(
-                        "Standing still, which changes the board as little as it can, {result}; make waiting cost something."
+                        "Standing still, which keeps its pieces where they began, {result}; make waiting cost something."
                     ),
                 ),
                 "greed" => (

@@ -22,6 +22,8 @@ pub(crate) struct Costs {
     pub length: u64,
     /// The legal moves of a position in one.
     pub width: u64,
+    /// The most outcomes of a chance node, or 1.
+    pub outcomes: u64,
 }
 
 impl Costs {
@@ -56,6 +58,7 @@ impl Costs {
             iteration: (200.0 + position + playout) as u64,
             grave: (300.0 + 4.0 * sample.width + traced) as u64,
             width: sample.width.ceil() as u64,
+            outcomes: sample.outcomes as u64,
             length: sample.length as u64,
         }
     }

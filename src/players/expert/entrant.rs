@@ -40,7 +40,7 @@ impl Method {
         match self {
             Method::Learned => costs.width * valuation,
             Method::Grave => costs.width * costs.position + WORK.0 * costs.grave,
-            Method::Alphabeta => costs.width * costs.node,
+            Method::Alphabeta => costs.width * costs.outcomes * costs.node,
             Method::Mcts => costs.width * costs.position + WORK.0 * costs.iteration,
             Method::Strategy(_) => 0,
         }
@@ -62,7 +62,7 @@ impl Entrant {
     /// As a user would write it, where one can.
     pub fn name(&self) -> String {
         match &self.method {
-            Method::Learned => format!("learned, {} positions", self.work),
+            Method::Learned => format!("learned:positions={}", self.work),
             Method::Grave => format!("mcts:iterations={}:grave=50", self.work),
             Method::Alphabeta => format!("alphabeta:nodes={}", self.work),
             Method::Mcts => format!("mcts:iterations={}", self.work),

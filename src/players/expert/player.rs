@@ -72,11 +72,7 @@ impl Expert {
     fn seated(&self, name: &str, thought: f64, solved_in: Option<u64>) -> Result<Arc<dyn Player>> {
         let (game, model) = (&self.game, &self.model);
         let nodes = (model.ticks as f64 * thought / (SOLVER_NODE + model.costs.position) as f64) as u64;
-        let mut champion = model.entrant(&model.champion, thought).player(game, &self.network)?;
-        // KNOB
-        if let Some((_, k)) = name.split_once(":k=") {
-            champion = Arc::new(Learned::new(&self.network, self.work(thought)).exploring(k.parse().unwrap()));
-        }
+        let champion = model.entrant(&model.champion, thought).player(game, &self.network)?;
         Ok(Arc::new(Seated {
             name: name.into(),
             champion,

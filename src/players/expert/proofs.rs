@@ -97,10 +97,7 @@ fn is_near_the_end(game: &Game, position: &Position) -> Result<bool> {
         return Ok(false);
     }
     let bits = libm::log2(game.count_moves(position, seat)? as f64 + 1.0).max(1.0);
-    let horizon = game.with_move_cap(
-        (position.moves_made() + (crate::players::learned::knob("BITS", ENDGAME_BITS) / bits) as u32)
-            .min(game.move_cap()),
-    );
+    let horizon = game.with_move_cap((position.moves_made() + (ENDGAME_BITS / bits) as u32).min(game.move_cap()));
     let tally = horizon.playouts(position, [Policy::Random; 2], ENDGAME_PLAYOUTS, &Rng::new(0))?;
     Ok(tally.outcomes[crate::Outcome::Unfinished.index()] == 0)
 }

@@ -1,6 +1,6 @@
 //! A short race at equal cost. Each challenger in turn plays whoever holds the title.
 
-use super::entrant::Entrant;
+use super::entrant::{Entrant, Method};
 use crate::Result;
 use crate::engine::{Game, Node, Position, Rng, Seat};
 use crate::players::learned::{Network, step_at_random};
@@ -8,7 +8,7 @@ use crate::players::{Player, play_game};
 use serde::Serialize;
 use std::sync::Arc;
 
-/// A heat ends once either side is so many wins ahead. If the games run out first, the challenger needs half of it.
+/// A heat ends once either side is so many wins ahead. If the games run out first, a search needs half of it.
 const LEAD: i64 = 4;
 /// Both games of a pair start with the same so many random moves.
 const OPENING: u32 = 2;
@@ -45,7 +45,9 @@ pub(super) fn race(
             }
             played += 1;
         }
-        let ([wins, losses, draws], takes_over) = (results, lead(results) >= LEAD / 2);
+        // A strategy gains nothing from the longer thought of real play, as the searches do.
+        let due = if matches!(entrants[challenger].method, Method::Strategy(_)) { LEAD } else { LEAD / 2 };
+        let ([wins, losses, draws], takes_over) = (results, lead(results) >= due);
         let name = |index: usize| entrants[index].name();
         heats.push(Heat { challenger: name(challenger), holder: name(holder), wins, losses, draws, takes_over });
         (holder, pairs) = (if takes_over { challenger } else { holder }, pairs.saturating_sub(played));
@@ -73,7 +75,6 @@ fn opening(game: &Game, start: &Position, rng: &mut Rng) -> Result<Position> {
 #[cfg(test)]
 mod tests {
     use super::super::costs::Costs;
-    use super::super::entrant::Method;
     use super::*;
     use crate::players::learned::{Sample, School};
 

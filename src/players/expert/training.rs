@@ -25,7 +25,7 @@ pub(crate) fn short_solve(game: &Game, start: &Position, effort: f64, progress: 
 const SOLVING: f64 = 1.2e9;
 const LEARNING: f64 = 16e9;
 const RACING: f64 = 3e9;
-const MOVE: f64 = 4e6;
+const MOVE: f64 = 5e6;
 /// A solved game learns only so much as its forecasts and its tries for a mistake need.
 const SOLVED_SHARE: f64 = 0.1;
 /// The solver's try stops growing at this effort, since a move of a solved game may cost as much again.
@@ -151,9 +151,6 @@ impl Training {
     /// Learns what is left, and holds the race.
     pub fn finish(mut self) -> Result<(Model, Vec<Heat>)> {
         self.learn(1.0)?;
-        if crate::players::learned::knob("NORACE", 0.0) > 0.0 {
-            return Ok((self.model(), Vec::new()));
-        } // KNOB
         let game = self.game.with_move_cap(self.game.move_cap().min(self.start.moves_made() + RACE_MOVES));
         let moves = 2 * self.costs.length.clamp(1, u64::from(RACE_MOVES) / 2);
         let full = (MOVE * (self.efforts.0 + self.efforts.1).sqrt()) as u64;

@@ -1,6 +1,5 @@
 //! Which inputs a network has, and which rows they choose.
 
-use super::knob; // KNOB
 use super::numbers::{LEVELS, Number, Origin, common_divisor, numbers};
 use super::patterns::{Pattern, patterns};
 use super::sample::Sample;
@@ -9,6 +8,9 @@ use crate::engine::{Game, Node, Outcome, Position, Seat, Shape};
 use crate::language::description::Verdict;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+/// The share of a win's worth that depends on its margin.
+const GREED: f32 = 0.4;
 
 /// It is stored with the weights, so that a later choice of inputs leaves old models as they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +22,6 @@ pub(super) struct Layout {
     turn: Option<Vec<u16>>,
     /// The usual lead in score of a winner, which is negative where the lowest wins, and 0 without a score.
     margin: f32,
-    /// The share of a win's worth that depends on its margin.
     greed: f32,
 }
 
@@ -32,15 +33,14 @@ fn lead(game: &Game, position: &Position, seat: Seat) -> f32 {
 impl Layout {
     pub fn of(game: &Game, sample: &Sample) -> Layout {
         let turn = game.turned_round().map(|cells| cells.iter().map(|cell| cell.index() as u16).collect::<Vec<_>>());
-        let turn = turn.filter(|_| knob("TURN", 1.0) > 0.0); // KNOB
         let mut rows = 1;
         let numbers = numbers(game, sample, turn.as_deref(), &mut rows);
-        let patterns = patterns(game, sample, &numbers, &mut rows);
+        let patterns = patterns(game, (sample, turn.as_deref()), &numbers, &mut rows);
         let ends = sample.positions.iter().filter(|position| matches!(position.node(), Node::Over(_)));
         let leads: Vec<f32> = ends.map(|end| lead(game, end, Seat::First).abs()).collect();
         let is_lowest = game.description().ends.iter().any(|end| end.verdict == Verdict::LowestScore);
         let margin = leads.iter().sum::<f32>() / leads.len().max(1) as f32 * if is_lowest { -1.0 } else { 1.0 };
-        Layout { numbers, patterns, rows, turn, margin, greed: knob("GREED", 0.4) as f32 }
+        Layout { numbers, patterns, rows, turn, margin, greed: GREED }
     }
 
     /// What a finished game is worth to the first seat. A wide win is worth more, which teaches far sooner.

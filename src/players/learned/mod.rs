@@ -29,9 +29,5 @@ pub(crate) use school::{Learnt, School};
 /// The width of the hidden layer. A rounded row fills one cache line.
 const HIDDEN: usize = 32;
 
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-} // KNOB
-
 #[cfg(test)]
 mod tests;

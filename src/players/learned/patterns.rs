@@ -1,6 +1,5 @@
 //! Small groups of inputs. Each has a table with a row for every way that the group can be filled.
 
-use super::knob; // KNOB
 use super::numbers::Number;
 use super::sample::Sample;
 use crate::board::{Cell, CellSet, Colour, Tiling};
@@ -44,8 +43,13 @@ struct Builder<'a> {
 }
 
 /// The patterns of a game. Their rows start at `*rows`.
-pub(super) fn patterns(game: &Game, sample: &Sample, numbers: &[Number], rows: &mut u32) -> Vec<Pattern> {
-    let (symmetries, live) = (game.mirrored_cells(), live_cells(game, sample));
+pub(super) fn patterns(
+    game: &Game,
+    (sample, turn): (&Sample, Option<&[u16]>),
+    numbers: &[Number],
+    rows: &mut u32,
+) -> Vec<Pattern> {
+    let (symmetries, live) = (game.mirrored_cells(), live_cells(game, sample, turn));
     let mut builder = Builder { game, symmetries, live, patterns: Vec::new(), seen: FxHashSet::default(), rows };
     builder.add_pairs(numbers);
     let owner = builder.add_pieces();
@@ -64,9 +68,11 @@ pub(super) fn patterns(game: &Game, sample: &Sample, numbers: &[Number], rows: &
 }
 
 /// The whole board, unless a third of it is never used, as the light squares of a chequered one may be.
-fn live_cells(game: &Game, sample: &Sample) -> CellSet {
+fn live_cells(game: &Game, sample: &Sample, turn: Option<&[u16]>) -> CellSet {
     let pieces = sample.positions.iter().flat_map(|position| Colour::BOTH.map(|colour| game.pieces(position, colour)));
     let (used, all) = (pieces.fold(CellSet::default(), |used, more| &used | &more), game.board().cells());
+    let turned = turn.iter().flat_map(|turn| used.iter().map(|cell| Cell::at(turn[cell.index()].into())));
+    let used = &used | &turned.collect();
     if 3 * used.len() < 2 * all.len() { used } else { all.clone() }
 }
 
@@ -122,8 +128,6 @@ impl Builder<'_> {
             shared.push(vec![(1, 1), (1, 0), (2, 0), (2, 1), (1, 2), (0, 2), (0, 1)]);
         } else if is_sparse {
             local.extend([block(3, 3), block(4, 3), block(3, 4)]);
-        } else if board.slots() <= knob("SMALL", 0.0) as usize {
-            local.extend([block(3, 2), block(2, 3)]);
         } else {
             shared.extend([block(3, 2), block(2, 3)]);
         }

@@ -27,12 +27,6 @@ impl Learned {
         Learned { network: network.clone(), thought: Thought::of(valuations), valuations: AtomicU64::new(0) }
     }
 
-    // KNOB
-    pub fn exploring(mut self, exploration: f64) -> Learned {
-        self.thought.exploration = exploration as f32;
-        self
-    }
-
     /// The valued moves, best first, and what the search foresees.
     fn best(&self, game: &Game, position: &Position, seat: Seat, rng: &mut Rng) -> Result<Decision> {
         if game.count_moves(position, seat)? < 2 {

@@ -16,6 +16,8 @@ pub(crate) struct Sample {
     pub length: f64,
     /// The mean number of legal moves.
     pub width: f64,
+    /// The most outcomes of a chance node, or 1.
+    pub outcomes: usize,
 }
 
 impl Sample {
@@ -36,7 +38,8 @@ impl Sample {
             (games, moves) = (games + 1, moves + position.moves_made() - start.moves_made());
         }
         let (length, width) = (f64::from(moves) / f64::from(games), listed as f64 / choices.max(1) as f64);
-        Ok(Sample { positions, length: length.max(1.0), width: width.max(1.0) })
+        let outcomes = positions.iter().map(|position| game.chances(position).len()).fold(1, usize::max);
+        Ok(Sample { positions, outcomes, length: length.max(1.0), width: width.max(1.0) })
     }
 }
 

@@ -1,7 +1,6 @@
 //! Learning in rounds. While one round's games are played by a fixed network, the weights learn from the games before.
 //! Each job has its own random stream and its own share of the work, so threads change nothing but the time.
 
-use super::knob; // KNOB
 use super::layout::{Layout, Wiring};
 use super::network::Network;
 use super::sample::Sample;
@@ -20,6 +19,8 @@ const RUN_TICKS: u64 = 2_000_000;
 /// The most examples that are kept to learn from, and the most rows that they may name.
 const KEPT_EXAMPLES: usize = 20_000;
 const KEPT_ROWS: usize = 16 << 20;
+/// The size of a first step of learning.
+const RATE: f32 = 0.03;
 /// Examples are drawn so many at a time.
 const DRAWN: usize = 8;
 /// No layout comes near so many rows, so a file that claims more is damaged.
@@ -33,7 +34,6 @@ pub(crate) struct Experience {
     /// The positions valued in self-play, and the ticks that self-play took.
     valuations: u64,
     playing_ticks: u64,
-    parts: [u64; 4], // KNOB
 }
 
 impl Experience {
@@ -95,18 +95,16 @@ impl School {
     /// Plays and learns for one round. `move_ticks` is the cost of making one move.
     pub fn round(&mut self, start: &Position, move_ticks: u64) -> Result<()> {
         let (network, position_ticks) = (self.network(), move_ticks + self.wiring.terms.ticks(move_ticks));
-        let rate = knob("RATE", 0.03) as f32;
-        let steps = (self.fresh as f64 * knob("REPLAY", 1.0)) as usize;
         let learn = || {
             let mut rows = 0;
-            for _ in 0..steps.div_ceil(DRAWN) {
+            for _ in 0..self.fresh.div_ceil(DRAWN) {
                 let drawn = [(); DRAWN].map(|()| &self.examples[self.rng.below(self.examples.len())]);
                 // Reading a little of each at once lets their waits for memory overlap.
                 std::hint::black_box(drawn.iter().flat_map(|it| it.rows.iter().step_by(16)).fold(0, |a, b| a ^ b));
                 for example in drawn {
                     in_vectors(
                         #[inline(always)]
-                        || self.weights.learn(example, rate, &mut self.rng),
+                        || self.weights.learn(example, RATE, &mut self.rng),
                     );
                     rows += example.rows.len() as u64 + 25;
                 }
@@ -128,7 +126,6 @@ impl School {
 
     fn keep(&mut self, harvest: Harvest) {
         let sums = &mut self.experience;
-        (0..4).for_each(|it| sums.parts[it] += harvest.parts[it]); // KNOB
         sums.games += harvest.games;
         sums.ticks += harvest.ticks;
         sums.valuations += harvest.valuations;

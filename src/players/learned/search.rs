@@ -8,7 +8,7 @@ use super::simultaneous::Candidates;
 use super::terms::TermValues;
 use super::view::View;
 use crate::Result;
-use crate::engine::{Game, Move, Node, Nursery, Position, Rng, Seat};
+use crate::engine::{Game, Move, Node, Nursery, Outcome, Position, Rng, Seat};
 use crate::language::description::Side;
 use std::ops::Range;
 
@@ -19,6 +19,11 @@ const SIDE_BY_SIDE: usize = 3;
 /// In a simultaneous turn, the share of descents that ignore a seat's mixture.
 const STRAYING: f64 = 0.25;
 
+/// How much a move that is seldom looked at is favoured.
+const EXPLORATION: f32 = 0.1;
+/// So many steps of descents cost as much as one valuation.
+const STEPS_A_VALUATION: u64 = 100;
+
 /// How hard to think about one position.
 #[derive(Clone, Copy)]
 pub(crate) struct Thought {
@@ -26,14 +31,13 @@ pub(crate) struct Thought {
     pub valuations: u64,
     /// The most moves, or pairs of announcements, that are valued at one node.
     pub breadth: usize,
-    pub exploration: f32,
     /// Each first move is favoured by a random amount up to this, so that games differ where little is at stake.
     pub whim: f32,
 }
 
 impl Thought {
     pub fn of(valuations: u64) -> Thought {
-        Thought { valuations, breadth: (valuations as usize / 4).max(256), exploration: 0.1, whim: 0.0 }
+        Thought { valuations, breadth: (valuations as usize / 4).max(256), whim: 0.0 }
     }
 }
 
@@ -80,6 +84,8 @@ pub(crate) struct Search<'a> {
     nodes: Vec<Opened>,
     moves: Vec<Move>,
     listed: Vec<Move>,
+    /// By seat.
+    killers: [Option<Move>; 2],
     /// For each of the root's edges.
     whims: Vec<f32>,
     network: &'a Network,
@@ -99,7 +105,7 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(game: &'a Game, network: &'a Network) -> Search<'a> {
-        let (edges, nodes, moves, listed, whims) = Default::default();
+        let (edges, nodes, moves, listed, killers, whims) = Default::default();
         Search {
             game,
             view: View::new(network),
@@ -107,6 +113,7 @@ impl<'a> Search<'a> {
             nodes,
             moves,
             listed,
+            killers,
             whims,
             network,
             listing: network.wiring.listing,
@@ -121,7 +128,7 @@ impl<'a> Search<'a> {
 
     /// Searches a game that is not over, and gives its value.
     pub fn run(&mut self, position: &Position, thought: Thought, rng: &mut Rng) -> Result<f32> {
-        let (until, mut path) = (self.valuations + thought.valuations, Vec::new());
+        let (begun, mut path) = (self.work(), Vec::new());
         self.edges.clear();
         self.nodes.clear();
         self.moves.clear();
@@ -130,12 +137,12 @@ impl<'a> Search<'a> {
         self.back_up(0);
         self.whims.clear();
         self.whims.extend(self.nodes[0].edges.clone().map(|_| thought.whim * rng.unit() as f32));
-        while self.valuations < until && !self.edges[0].is_exact {
+        while !self.is_exact() && self.work() - begun < thought.valuations * if self.is_hasty() { 3 } else { 1 } {
             path.clear();
             path.push(0);
             while let Some(&at) = path.last() {
                 // A descent that finds nothing to open still uses up some of the budget.
-                let Some(edge) = self.select(at, thought.exploration, rng) else {
+                let Some(edge) = self.select(at, rng) else {
                     self.valuations += self.nodes[at].edges.len() as u64;
                     break;
                 };
@@ -149,6 +156,26 @@ impl<'a> Search<'a> {
             path.iter().rev().for_each(|&at| self.back_up(at));
         }
         Ok(self.edges[0].value)
+    }
+
+    fn work(&self) -> u64 {
+        self.valuations + self.steps / STEPS_A_VALUATION
+    }
+
+    /// Whether the moves that were looked into have all lost, so that the choice would fall on one that was not.
+    fn is_hasty(&self) -> bool {
+        self.nodes.last().is_some_and(|last| self.edges[last.from].is_exact && self.nodes[0].edges.contains(&last.from))
+    }
+
+    /// The move that last won at once for this seat, if it does so here too. After most answers to a threat it does.
+    fn kill(&mut self, position: &Position, seat: Seat) -> Result<Option<(Move, f32)>> {
+        let Some(killer) = self.killers[seat.index()].filter(|_| !self.nodes.is_empty()) else { return Ok(None) };
+        let mut after = position.clone();
+        self.made += 1;
+        if self.game.play_if_legal(&mut after, killer) && after.node() == Node::Over(Outcome::Win(seat)) {
+            return Ok(Some((killer, self.value_of(&after)?.0)));
+        }
+        Ok(None)
     }
 
     /// Whether the last search proved its value.
@@ -231,8 +258,14 @@ impl<'a> Search<'a> {
     fn open(&mut self, from: usize, position: Position, breadth: usize, rng: &mut Rng) -> Result<()> {
         let (game, first_edge) = (self.game, self.edges.len());
         self.view.move_to(&position);
-        let (branching, is_whole) = match position.node() {
-            Node::Choice(seat) => {
+        let killed = if let Node::Choice(seat) = position.node() { self.kill(&position, seat)? } else { None };
+        let (branching, is_whole) = match (position.node(), killed) {
+            (Node::Choice(seat), Some((killer, worth))) => {
+                self.moves.push(killer);
+                self.add_edge((worth, true));
+                (Branching::Choice(if seat == Seat::First { 1.0 } else { -1.0 }, self.moves.len() - 1), true)
+            }
+            (Node::Choice(seat), None) => {
                 game.list_moves(&position, seat, &mut self.listed)?;
                 let (first, count) = (self.moves.len(), self.listed.len());
                 (self.steps, self.made) =
@@ -244,7 +277,7 @@ impl<'a> Search<'a> {
                 self.value_moves(&position, first)?;
                 (Branching::Choice(if seat == Seat::First { 1.0 } else { -1.0 }, first), count <= breadth)
             }
-            Node::Joint => {
+            (Node::Joint, _) => {
                 let (candidates, is_whole) = self.candidates(&position, breadth, rng)?;
                 for (first, second) in candidates[0].iter().flat_map(|a| candidates[1].iter().map(move |b| (a, b))) {
                     let valued = self.value_of_pair(&position, [first, second])?;
@@ -252,7 +285,7 @@ impl<'a> Search<'a> {
                 }
                 (Branching::Joint(Box::new((candidates, Equilibrium::default()))), is_whole)
             }
-            Node::Chance | Node::Over(_) => {
+            (Node::Chance | Node::Over(_), _) => {
                 for index in 0..game.chances(&position).len() {
                     let valued = self.value_of_outcome(&position, index)?;
                     self.add_edge(valued);
@@ -275,6 +308,11 @@ impl<'a> Search<'a> {
             for child in (0..count).filter(|child| open >> child & 1 == 0) {
                 let mut after = position.clone();
                 self.game.play_unchecked(&mut after, self.moves[next + child]);
+                if let (Node::Over(Outcome::Win(winner)), Node::Choice(seat)) = (after.node(), position.node())
+                    && winner == seat
+                {
+                    self.killers[seat.index()] = Some(self.moves[next + child]);
+                }
                 self.edges[first + child] = Edge::to(self.value_of(&after)?);
             }
             next += count;
@@ -317,12 +355,12 @@ impl<'a> Search<'a> {
     }
 
     /// The edge to learn more of, if any is not exact.
-    fn select(&self, at: usize, exploration: f32, rng: &mut Rng) -> Option<usize> {
+    fn select(&self, at: usize, rng: &mut Rng) -> Option<usize> {
         let node = &self.nodes[at];
         let edges = &self.edges[node.edges.clone()];
         let chosen = match &node.branching {
             Branching::Choice(sign, _) => {
-                let weight = exploration * ((self.edges[node.from].visits + 1).ilog2() as f32 * 0.7).sqrt();
+                let weight = EXPLORATION * ((self.edges[node.from].visits + 1).ilog2() as f32 * 0.7).sqrt();
                 match at {
                     0 => most_urgent(edges, |index, it| sign * it.value + weight * it.spread + self.whims[index]),
                     _ => most_urgent(edges, |_, edge| sign * edge.value + weight * edge.spread),

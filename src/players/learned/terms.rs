@@ -1,6 +1,5 @@
 //! The numbers that the rules themselves work out, as inputs.
 
-use super::knob; // KNOB
 use crate::board::Colour;
 use crate::engine::{Children, Game, Measure, Node, Position};
 use crate::language::tree::{Expr, Operator, Term, Type};
@@ -44,8 +43,7 @@ impl Terms {
         // Moves are counted only where whole sets of them are known to be legal, and the board alone does not tell.
         let weight = game.weight();
         let counts = !weight.lists && weight.draws == 1.0 && !game.has_chance() && !game.only_places();
-        let counts = counts && knob("MOB", 1.0) > 0.0; // KNOB
-        Terms { used: ((1 << (all.len() - usize::from(!counts))) - 1) & knob("TERMS", 255.0) as u32, all }
+        Terms { used: (1 << (all.len() - usize::from(!counts))) - 1, all }
     }
 
     pub fn len(&self) -> usize {

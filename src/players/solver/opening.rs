@@ -93,6 +93,10 @@ impl<'a> Opening<'a> {
         if let Some(known) = self.known.get(&key) {
             return Ok(*known);
         }
+        if let Some(stop) = meter.stop() {
+            self.stop = Some(stop);
+            return Ok(Known::of(scale, self.search.recall(position)?));
+        }
         let known = match (position.node(), either_side(game, position)) {
             (Node::Over(outcome), _) => Known::of(scale, scale.at_end(game, position, outcome)?),
             (_, Some([declined, taken])) => {
