@@ -113,21 +113,21 @@ impl Builder<'_> {
             (0..).map_while(|kind| Some((field(Holds::Kind(kind))?, owners * (kind as u32 + 1)))).collect();
         let piece =
             Reading { radix: owner.radix + owners * kinds.len() as u32, fields: [&owner.fields[..], &kinds].concat() };
+        let is_hexagonal = board.tiling() == Tiling::Hexagons;
+        let is_sparse = 3 * self.live.len() < 2 * board.slots() && !is_hexagonal;
         self.add_cells(&piece);
         if !kinds.is_empty() {
             // What a piece is worth wherever it stands: each cell once more, with one table for all.
             self.seen.clear();
             self.add_shape(&piece, &block(1, 1), true);
-            lines(game, 2).iter().for_each(|pair| self.add_shape(&piece, pair, true));
+            lines(game, 2 + i64::from(is_sparse)).iter().for_each(|line| self.add_shape(&piece, line, true));
         }
-        let is_hexagonal = board.tiling() == Tiling::Hexagons;
-        let is_sparse = 3 * self.live.len() < 2 * board.slots() && !is_hexagonal;
         let (mut local, mut shared) = (lines(game, 4), lines(game, 5));
         local.push(block(2, 2));
         if is_hexagonal {
             shared.push(vec![(1, 1), (1, 0), (2, 0), (2, 1), (1, 2), (0, 2), (0, 1)]);
         } else if is_sparse {
-            local.extend([block(3, 3), block(4, 3), block(3, 4)]);
+            local.push(block(3, 3));
         } else {
             shared.extend([block(3, 2), block(2, 3)]);
         }

@@ -2,7 +2,7 @@
 
 use crate::board::Colour;
 use crate::engine::{Children, Game, Measure, Node, Position};
-use crate::language::tree::{Expr, Operator, Term, Type};
+use crate::language::tree::{Action, Expr, Operator, Term, Type, find};
 use crate::players::search::shortest_paths;
 
 /// The most that are read. Each costs about as much as a move.
@@ -42,7 +42,9 @@ impl Terms {
         let all: Vec<Reading> = measures.take(TERMS - 1).map(Reading::Measure).chain([Reading::Mobility]).collect();
         // Moves are counted only where whole sets of them are known to be legal, and the board alone does not tell.
         let weight = game.weight();
-        let counts = !weight.lists && weight.draws == 1.0 && !game.has_chance() && !game.only_places();
+        let is_chain = |action: &Action| matches!(action, Action::Chain { .. });
+        let has_chains = game.description().sides[0].moves.iter().any(|script| find(script, &is_chain).is_some());
+        let counts = !weight.lists && weight.draws == 1.0 && !has_chains && !game.has_chance() && !game.only_places();
         Terms { used: (1 << (all.len() - usize::from(!counts))) - 1, all }
     }
 
