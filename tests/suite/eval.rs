@@ -13,7 +13,7 @@ fn output_is_the_same_for_any_number_of_threads() {
     for command in [
         "eval synchex_lv2 --set p=0.5 --games 40 --rollouts 70 --iterations 16",
         "eval connect4 --set columns=5 --set rows=4 --effort 0.02",
-        "eval tictactoe --games 2 --rollouts 9000 --metrics paper",
+        "eval tictactoe --games 2 --rollouts 9000 --metrics paper --iterations 16",
         "compare tictactoe kalah --set pits=3 --set seeds=2 --effort 0.02",
     ] {
         let output = |options: &str| {

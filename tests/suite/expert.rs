@@ -129,5 +129,5 @@ fn the_stored_sample_opens_and_a_wrong_file_is_refused() {
 #[test]
 fn the_effort_of_an_evaluation_is_its_experts() {
     let options = ["--players", "expert", "--effort", "0.0001", "--games", "2", "--rollouts", "0"];
-    assert!(json(&[&["eval", "tictactoe"], &options[..]].concat()).to_string().contains("\"expert:effort=0.0001\""));
+    assert!(json(&[&["eval", "tictactoe"], &options[..]].concat())["method"]["expert"]["effort"] == 0.0001);
 }

@@ -32,7 +32,7 @@ fn small_hex_ranks_above_its_broken_variants_and_each_fault_is_named() {
 
 #[test]
 fn weights_choose_the_ingredients() {
-    let weights = json!({"fairness": 0, "choice": 0, "skill": 0, "depth": 0, "openness": 0});
+    let weights = json!({"fairness": 0, "choice": 0, "skill": 0, "depth": 0, "openness": 0, "resilience": 0});
     let result =
         evaluate(&game("tictactoe", ""), json!({"players": "random", "metrics": "interest", "weights": weights}));
     assert!((interest(&result) - result.outcomes.decided.unwrap().mean).abs() < 1e-12);
@@ -40,15 +40,15 @@ fn weights_choose_the_ingredients() {
 }
 
 #[test]
-#[ignore = "needs ten minutes"]
-fn five_real_games_rank_above_tictactoe_and_every_broken_one() {
-    let real =
-        ["hex", "connect4", "reversi", "yavalath", "oware"].map(|name| interest(&evaluate(&game(name, ""), json!({}))));
-    let worst = real.into_iter().fold(1.0, f64::min);
-    assert!(interest(&evaluate(&game("tictactoe", ""), json!({}))) < worst);
+#[ignore = "needs a quarter of an hour"]
+fn sound_games_score_well_and_every_broken_one_is_found_out() {
+    for (name, settings) in [("reversi", ""), ("breakthrough", ""), ("hex", "swap=true"), ("y", "swap=true")] {
+        assert!(interest(&evaluate(&game(name, settings), json!({}))) >= 0.6, "{name}");
+    }
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/broken")).unwrap() {
         let path = file.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
-        assert!(interest(&broken(name, "", json!({"metrics": "interest"}))) < worst, "{name}");
+        let evaluation = broken(name, "", json!({}));
+        assert!(interest(&evaluation) <= 0.35 && evaluation.verdict.iter().any(|it| it.problem), "{name}");
     }
 }

@@ -50,3 +50,4 @@ mod synchex;
 mod terminal;
 mod usage;
 mod variants;
+mod verdict;
