@@ -35,19 +35,21 @@ def first_playout(lab: Lab) -> str:
     return table(["Game", "CPU milliseconds"], zip(games, map(ranged, samples), strict=True))
 
 
-def costs(lab: Lab, commands: list[str]) -> str:
+def costs(lab: Lab, commands: list[str], threads: int = 1) -> str:
     rows = []
-    with tempfile.NamedTemporaryFile("r") as peak:
+    with tempfile.NamedTemporaryFile("r") as report:
         for command in commands:
-            _, seconds = run(str(GNU_TIME), "--format=%M", f"--output={peak.name}", lab.binary, *command.split())
-            kibibytes = int(Path(peak.name).read_text(encoding="utf-8"))
-            rows.append([f"`gamelab {command}`", figure(seconds), figure(kibibytes / 1024)])
-    return table(["Command", "CPU seconds", "Peak MiB"], rows)
+            timed = [str(GNU_TIME), "--format=%e %M", f"--output={report.name}", lab.binary, *command.split()]
+            _, cpu = run(*timed, threads=threads)
+            seconds, kibibytes = map(float, Path(report.name).read_text(encoding="utf-8").split())
+            rows.append([f"`gamelab {command}`", figure(seconds), figure(cpu), figure(kibibytes / 1024)])
+    return table(["Command", "Seconds", "CPU seconds", "Peak MiB"], rows)
 
 
 def evaluations(lab: Lab) -> str:
+    games = ["synchex_lv2", "hex", "reversi", "oware", "go", "chess", "amazons"]
     effort = f" --effort {lab.scale:g}" if lab.scale < 1 else ""
-    return costs(lab, [f"eval {it}{effort}" for it in ("synchex_lv2 --metrics paper", "connect4", "hex")])
+    return costs(lab, [*(f"eval {it}{effort}" for it in games), "eval hex --effort 0.1"], threads=2)
 
 
 def memory(lab: Lab) -> str:
