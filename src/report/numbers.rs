@@ -4,7 +4,7 @@ use crate::lab::{Estimate, Evaluation, Method, Rollouts, Unit};
 
 /// A figure and its interval's ends, all with the digits that suit the figure.
 fn parts(estimate: Estimate, unit: Unit) -> [String; 3] {
-    let decimals = match estimate.mean.abs() {
+    let decimals = match estimate.mean.abs().max(estimate.high - estimate.mean) {
         ..1.0 => 3,
         ..10.0 => 2,
         ..10_000.0 => 1,

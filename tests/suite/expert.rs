@@ -116,7 +116,7 @@ fn the_stored_sample_opens_and_a_wrong_file_is_refused() {
         (ask(&[&misere, "--set", "size=2"], SAMPLE), "when its rules were different"),
         (ask(&["tictactoe"], SAMPLE), "was made for Hex (size=2 swap=false), not for Tic-tac-toe"),
         (ask(&SMALL, &write("cut.json", &model[..model.len() / 2])), "cut short"),
-        (ask(&SMALL, &write("changed.json", &model.replace("\"is_solved\":true", "\"is_solved\":false"))), "checksum"),
+        (ask(&SMALL, &write("changed.json", &model.replace("\"solved_in\":", "\"solved_in\":1"))), "checksum"),
         (ask(&SMALL, &write("later.json", &model.replace("\"version\":1", "\"version\":2"))), "of version 2"),
         (ask(&SMALL, "tests/fixtures/lvq-1.json"), "model for `expert`"),
     ] {

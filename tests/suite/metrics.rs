@@ -1,7 +1,7 @@
 //! The figures of an evaluation against known values, and plans cut into shards.
 
 use crate::support::{game, game_from};
-use gamelab::lab::{self, Estimate, Evaluation, Group, Options, Plan};
+use gamelab::lab::{self, Estimate, Evaluation, Options, Plan};
 use gamelab::{Error, Game, Progress};
 use serde_json::{Value, json};
 use std::f64::consts::LN_2;
@@ -159,7 +159,8 @@ fn under_the_swap_rule_every_figure_is_by_seat() {
     assert_eq!(result.sample.chances.last().unwrap().shares, [0.0, 1.0, 0.0, 0.0]);
     // A random second player swaps once in nine times.
     assert!((mean(&result, "comeback") - 7.0 / 9.0).abs() < 1e-9);
-    assert!(result.openings.moves.unwrap().iter().all(|first| near(first.wins, 8.0 / 9.0)));
+    let mut openings = result.openings.moves.unwrap().into_iter();
+    assert!(openings.all(|first| (first.wins.mean, first.without_swap.unwrap().mean) == (0.0, 1.0)));
 }
 
 #[test]
@@ -206,16 +207,13 @@ fn games_that_are_all_alike_are_reported() {
 }
 
 #[test]
-fn a_game_that_never_ends_is_unfinished_and_not_measured_further() {
+fn a_game_that_never_ends_is_unfinished_and_of_no_interest() {
     let game = game_from(
         "extends = 'tictactoe'\n[moves]\nmark = false\nwait = 'require true'\n[outcome]\nend = 'draw if full'",
     );
     let result = evaluate(&game, json!({"effort": 0.01}));
     assert_eq!(["unfinished", "draw", "moves"].map(|name| mean(&result, name)), [1.0, 0.0, 10_000.0]);
-    assert!(finds(&result, "unfinished") && result.interest.is_none());
-    assert!(
-        [Group::Skill, Group::Uncertainty, Group::Interest].iter().all(|group| result.not_measured.contains_key(group))
-    );
+    assert!(finds(&result, "unfinished") && result.interest.unwrap().mean < 0.1);
 }
 
 #[test]

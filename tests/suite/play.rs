@@ -147,7 +147,7 @@ fn resuming_spares_other_records_and_tells_what_it_changes() {
 
 #[test]
 fn a_level_is_a_player() {
-    assert!(play("hex --set size=3 --players human,easy", "").contains("white: mcts:iterations=100:seconds=1\n"));
+    assert!(play("hex --set size=3 --players human,easy", "").contains("white: easy\n"));
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_saved_game_cannot_name_a_program() {
     let folder = tempfile::tempdir().unwrap();
     let record = "gamelab moves 1\ngame: tictactoe\nfirst: Ada\nsecond: gtp:command=(touch started)\n*\n";
     fs::write(folder.path().join("saved"), record).unwrap();
-    assert!(play_in(folder.path(), "--resume saved", "").contains("x: human, o: mcts"));
+    assert!(play_in(folder.path(), "--resume saved", "").contains("x: human, o: medium"));
 }
 
 #[test]

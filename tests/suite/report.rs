@@ -46,10 +46,12 @@ fn the_page_stands_alone_and_its_command_repeats_it() {
     let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
     assert!(page.contains(&format!("<pre>gamelab {command}</pre>")) && page.contains("data-from"));
     assert!(["src=", "href=", "url(", "@import"].iter().all(|link| !page.contains(link)));
-    for name in ["outcomes", "length", "uncertainty", "uncertainty-by-share", "ladder", "openings", "interest"] {
+    for name in ["outcomes", "length", "uncertainty-by-share", "ladder", "openings", "interest"] {
         let svg = fs::read_to_string(folder.path().join(format!("pictures/{name}.svg"))).unwrap();
         assert!(elements(&svg)[0] == "svg" && page.contains(&svg), "{name}");
     }
+    let by_turn = fs::read_to_string(folder.path().join("pictures/uncertainty.svg")).unwrap();
+    assert!(!page.contains(&by_turn), "uncertainty is drawn once");
 }
 
 #[test]

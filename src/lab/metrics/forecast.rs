@@ -7,12 +7,15 @@ use super::{Pair, Rollouts, borrow, policies};
 use crate::engine::{Game, Outcome, Position, Rng};
 use crate::lab::statistics::entropy;
 use crate::players::Player;
+use crate::players::expert::Proofs;
 use crate::{Error, Progress, Result};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Rollouts run in blocks of this many, so that a few positions still fill the threads and can be cancelled.
 const BLOCK: u64 = 4096;
+/// Near the end, a search sees what random rollouts do not. A solve of so many nodes stands in for it.
+const ENDGAME_NODES: u64 = 2000;
 
 /// The share of each outcome, by [`Outcome::index`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,6 +65,8 @@ pub(in crate::lab) struct Forecaster {
     pub is_calibrated: bool,
     /// The player of the games, if it has forecasts of its own.
     pub seer: Option<Arc<dyn Player>>,
+    /// Made when it is first asked.
+    proofs: OnceLock<Option<Proofs>>,
 }
 
 impl Forecaster {
@@ -82,6 +87,7 @@ impl Forecaster {
             exact,
             is_calibrated: false,
             seer: None,
+            proofs: OnceLock::new(),
         })
     }
 
@@ -106,9 +112,18 @@ impl Forecaster {
             let proved = if own.draw == 1.0 { trace.outcome.index().max(2) } else { usize::from(own.second == 1.0) };
             return Ok(Sign::Proved(proved));
         }
+        let own = if self.seer.is_some() { own } else { self.endgame(position)? };
         let rolled = (self.count > 0).then(|| self.forecast(position, &rng, progress)).transpose()?;
         let draw = own.map(|own| own.draw).or(rolled.map(|it| it.shares[2] + it.shares[3])).unwrap_or(0.0);
         Ok(Sign::guessed([own.map_or(0.0, |own| own.value()), draw, rolled.map_or(0.0, |it| it.lead())]))
+    }
+
+    /// The result of best play, where that is quickly proved. It is only a sign, since the players may yet err.
+    fn endgame(&self, position: &Position) -> Result<Option<crate::players::Forecast>> {
+        let Some(proofs) = self.proofs.get_or_init(|| Proofs::new(&self.game, ENDGAME_NODES, None).ok()) else {
+            return Ok(None);
+        };
+        Ok(proofs.advice(&self.game, position)?.map(|advice| crate::players::Forecast::new(advice.value, 1.0)))
     }
 
     fn forecast(&self, position: &Position, rng: &Rng, progress: &Progress) -> Result<Forecast> {

@@ -15,5 +15,6 @@ pub(crate) use costs::Costs;
 pub(crate) use model::{EXPERT_FILE, Model};
 pub(crate) use player::Expert;
 pub(super) use player::build;
+pub(crate) use proofs::Proofs;
 pub(crate) use race::Heat;
 pub(crate) use training::{EFFORTS, Training, short_solve};

@@ -38,7 +38,7 @@ fn or_nothing<T>(result: Result<T>) -> Result<Option<T>> {
 /// By a position's key, its history's, and the moves made.
 type Answers = FxHashMap<(u64, u64, u32), Option<Arc<Advice>>>;
 
-pub(super) struct Proofs {
+pub(crate) struct Proofs {
     /// For the ends of games, each of which it takes afresh.
     solver: Solver,
     nodes: u64,

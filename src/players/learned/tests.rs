@@ -36,7 +36,7 @@ fn it_learns_a_game_that_lies_in_a_variable() {
         "board = 'square(1)'\nvariables.heap = 14\noutcome.end = 'lose if stuck'\n\
          moves.one = 'require heap >= 1; heap = heap - 1'\nmoves.two = 'require heap >= 2; heap = heap - 2'",
     );
-    let (network, rng) = (trained(&game, 3), &mut Rng::new(1));
+    let (network, rng) = (trained(&game, 20), &mut Rng::new(1));
     // The winner leaves a multiple of three.
     for (moves, due) in [("", "two"), ("one", "one"), ("two two", "one"), ("two one", "two")] {
         let (position, mut search) = (game.after(&game.start(), moves).unwrap(), Search::new(&game, &network));

@@ -10,7 +10,7 @@ use super::search::Search;
 use super::survey::Survey;
 use super::sweep::{choose, expect};
 use crate::Result;
-use crate::engine::{Game, Node, Position};
+use crate::engine::{Game, Node, Position, Seat};
 use rustc_hash::FxHashMap;
 
 /// The most steps, and the most positions, that an opening has.
@@ -31,11 +31,24 @@ fn either_side(game: &Game, position: &Position) -> Option<[Position; 2]> {
     game.without_swap(position).filter(|sides| game.race(&sides[0]).is_some())
 }
 
+/// As when the loser of a toss must pass.
+fn is_forced_into_a_race(game: &Game, position: &Position, seat: Seat) -> bool {
+    let moves = if position.moves_made() < STEPS { game.legal_moves(position, seat).ok() } else { None };
+    let Some(&[forced]) = moves.as_deref() else { return false };
+    let mut next = position.clone();
+    game.play_unchecked(&mut next, forced);
+    matches!(next.node(), Node::Choice(_)) && game.race(position).is_none() && game.race(&next).is_some()
+}
+
 /// Whether nothing is gained by taking this position step by step.
 fn is_past(game: &Game, position: &Position) -> bool {
     match position.node() {
         Node::Over(_) => true,
-        Node::Choice(_) => !game.has_chance_ahead(position) && !game.is_race_but_for_the_swap(position),
+        Node::Choice(seat) => {
+            !game.has_chance_ahead(position)
+                && !game.is_race_but_for_the_swap(position)
+                && !is_forced_into_a_race(game, position, seat)
+        }
         Node::Chance | Node::Joint => false,
     }
 }
