@@ -68,7 +68,9 @@ def r_squared(predicted: Numbers, ratings: Numbers) -> str:
         return float(1 - np.mean((predicted - ratings)[games] ** 2) / np.var(ratings[games]))
 
     count = len(ratings)
-    low, high = np.quantile([of(it) for it in np.random.default_rng(1).integers(count, size=(4000, count))], [0.025, 0.975])
+    low, high = np.quantile(
+        [of(it) for it in np.random.default_rng(1).integers(count, size=(4000, count))], [0.025, 0.975]
+    )
     return f"{of(np.arange(count)):.3f} ({low:.2f} to {high:.2f})"
 
 

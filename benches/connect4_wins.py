@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bitbully import BitBully, Board
-
 from expert import score
 
 # A position has so many stones, and its quickest win takes at least so many moves by both players.

@@ -40,7 +40,8 @@ def score(wins: int, losses: int, games: int) -> str:
     others, count, added = games - wins - losses, games + Z * Z, Z * Z / 2
     centre = (wins + others / 2 + added) / count
     margin = Z * math.sqrt(((wins + others / 4 + added) / count - centre * centre) / count)
-    return f"{(wins + others / 2) / games:.0%} ({100 * max(centre - margin, 0):.0f} to {100 * min(centre + margin, 1):.0f})"
+    low, high = max(centre - margin, 0), min(centre + margin, 1)
+    return f"{(wins + others / 2) / games:.0%} ({100 * low:.0f} to {100 * high:.0f})"
 
 
 def main() -> None:
@@ -65,7 +66,8 @@ def main() -> None:
             model = (options.models or Path(scratch)) / f"{Path(rules).name.replace(':', '-')}-{options.effort}.json"
             note = ""
             if not model.exists():
-                _, seconds = run([options.gamelab, "train", "expert", *game, "--effort", options.effort, "-o", str(model)])
+                training = ["--effort", options.effort, "--output", str(model)]
+                _, seconds = run([options.gamelab, "train", "expert", *game, *training])
                 note = f" {seconds:.0f} s" if options.times else ""
             method = json.loads(model.read_bytes())["model"]["champion"]
             cells = [rules, method if isinstance(method, str) else method["strategy"]]

@@ -83,7 +83,8 @@ fn a_mined_strategy_is_rule_text_that_plays_as_it_was_found_to() {
 
 #[test]
 fn calibrated_chances_are_those_of_the_players_own_rollouts() {
-    for (name, settings, players) in [("hex", "size=4", "mcts:iterations=48"), ("tictactoe", "", "mcts:iterations=32")] {
+    for (name, settings, players) in [("hex", "size=4", "mcts:iterations=48"), ("tictactoe", "", "mcts:iterations=32")]
+    {
         let measure = |mut options: serde_json::Value| {
             (options["players"], options["metrics"]) = (json!(players), json!("uncertainty"));
             evaluate(&game(name, settings), options)

@@ -18,7 +18,7 @@ pub(super) enum Simple {
 }
 
 impl Simple {
-    fn merit(&self, game: &Game, position: &Position, seat: Seat) -> (f64, f64) {
+    fn merit(&self, game: &Game, before: &Position, position: &Position, seat: Seat) -> (f64, f64) {
         let result = if let Node::Over(outcome) = position.node() { outcome.value(seat) } else { 0.0 };
         let merit = match self {
             Simple::Greed => {
@@ -29,8 +29,9 @@ impl Simple {
                 has(seat) - has(seat.other())
             }
             Simple::Still(start) if game.board().tiling() != Tiling::Pits => {
-                let [now, then] = [position, start].map(|it| game.pieces(it, position.colour(seat)));
-                -((&now - &then).len() as f64)
+                let [now, first, last] = [position, start, before].map(|it| game.pieces(it, position.colour(seat)));
+                // Where it is as near either way, it does not move.
+                -((&now - &first).len() as f64) - if now == last { 0.0 } else { 0.5 }
             }
             Simple::Still(start) => {
                 let words = position.packed().iter().zip(start.packed()).take(game.packing().board);
@@ -56,7 +57,7 @@ impl Player for Simple {
                 Node::Joint => game.play_joint(&mut next, Seat::BOTH.map(|it| if it == seat { &own[..] } else { &[] })),
                 _ => game.play_unchecked(&mut next, chosen),
             }
-            (self.merit(game, &next, seat), chosen)
+            (self.merit(game, position, &next, seat), chosen)
         };
         let mut judged: Vec<_> = moves.into_iter().take(LOOKED_AT).map(judged).collect();
         judged.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
