@@ -20,7 +20,8 @@ def positions(seed: int) -> Iterator[tuple[list[int], list[int]]]:
     """Random games' moves that lead to a won position with at most two winning columns, and those columns."""
     rng, solver = random.Random(seed), BitBully()
     while True:
-        board, moves, stones = Board(), [], rng.choice(STONES)
+        board, stones = Board(), rng.choice(STONES)
+        moves: list[int] = []
         while len(moves) < stones and not board.is_game_over():
             moves.append(rng.choice(board.legal_moves()))
             board.play(moves[-1])
