@@ -1,11 +1,12 @@
 //! Findings on who wins.
 
 use super::findings::{Findings, Play, Topic, above, percent, spanned};
-use crate::lab::{Evidence, Proof};
+use crate::lab::{Estimate, Evidence, Proof};
 
 /// A seat's advantage counts from so much, and the seats are even within so much.
 const UNEVEN: f64 = 0.05;
 const EVEN: f64 = 0.2;
+const ROUT: f64 = 0.5;
 
 impl Findings<'_> {
     /// The kind of finding for a seat's advantage, and its remedy.
@@ -73,6 +74,9 @@ impl Findings<'_> {
         } else if is_uneven && is_contradicted {
             let text = format!("{shares}; best play does otherwise, so these players are far from it.");
             self.remark(Topic::Detail, "imperfect_play", text);
+        } else if is_uneven && proof.is_none() && *who == self.top && self.is_reversed_by_less_thought(advantage) {
+            let text = format!("{shares}; but with less thought the other seat leads, so best play may favour either.");
+            self.otherwise(Topic::Fairness, "balance_unsettled", Evidence::Unsettled, text);
         } else if is_uneven {
             let (kind, remedy) = self.advantage(advantage.mean > 0.0);
             self.problem(Topic::Fairness, kind, format!("{shares}; {remedy}."));
@@ -93,6 +97,13 @@ impl Findings<'_> {
                 format!("With {who}, {} of the games are drawn; try an easier goal or a tie-break.", spanned(draws));
             self.problem(Topic::Ending, "drawish", text);
         }
+    }
+
+    /// A lead that changes sides between a player's own budgets may be a habit of that player. A rout is not.
+    fn is_reversed_by_less_thought(&self, advantage: Estimate) -> bool {
+        let mut thinking = self.evaluation.balance.iter().flatten().skip(1).filter_map(|it| it.outcomes.advantage);
+        let is_reversed = |it: Estimate| it.map(|lead| lead * advantage.mean.signum()).high < 0.0;
+        advantage.mean.abs() < ROUT && thinking.any(is_reversed)
     }
 
     pub(super) fn trends(&mut self) {

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 
 /// The share of a win's worth that depends on its margin.
 const GREED: f32 = 0.4;
+/// Real results are noisier than the network's own values, so they count for more where games are cheap and many:
+/// where one lists fewer moves than this.
+const CHEAP_GAME: f64 = 200.0;
 
 /// It is stored with the weights, so that a later choice of inputs leaves old models as they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +26,8 @@ pub(super) struct Layout {
     /// The usual lead in score of a winner, which is negative where the lowest wins, and 0 without a score.
     margin: f32,
     greed: f32,
+    /// How much of a position's target is what came later.
+    pub lambda: f32,
 }
 
 fn lead(game: &Game, position: &Position, seat: Seat) -> f32 {
@@ -40,7 +45,8 @@ impl Layout {
         let leads: Vec<f32> = ends.map(|end| lead(game, end, Seat::First).abs()).collect();
         let is_lowest = game.description().ends.iter().any(|end| end.verdict == Verdict::LowestScore);
         let margin = leads.iter().sum::<f32>() / leads.len().max(1) as f32 * if is_lowest { -1.0 } else { 1.0 };
-        Layout { numbers, patterns, rows, turn, margin, greed: GREED }
+        let lambda = if sample.length * sample.width < CHEAP_GAME { 0.85 } else { 0.75 };
+        Layout { numbers, patterns, rows, turn, margin, greed: GREED, lambda }
     }
 
     /// What a finished game is worth to the first seat. A wide win is worth more, which teaches far sooner.

@@ -15,6 +15,8 @@ const ROWS: u32 = 150_000;
 const PARTNERS: usize = 16;
 /// So many variables that hold sets get shapes of their own.
 const SHAPED_SETS: usize = 4;
+/// The cells of a wide board.
+const WIDE: usize = 100;
 
 /// Its row is `first`, plus each input's value times its weight.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,7 +124,10 @@ impl Builder<'_> {
             self.add_shape(&piece, &block(1, 1), true);
             lines(game, 2 + i64::from(is_sparse)).iter().for_each(|line| self.add_shape(&piece, line, true));
         }
-        let (mut local, mut shared) = (lines(game, 4), lines(game, 5));
+        // Few stones on a wide board seldom fill a local line alike, and both ends of a long line matter.
+        let is_wide = game.only_places() && !is_hexagonal && self.live.len() >= WIDE;
+        let (mut local, mut shared) =
+            if is_wide { (Vec::new(), lines(game, 6)) } else { (lines(game, 4), lines(game, 5)) };
         local.push(block(2, 2));
         if is_hexagonal {
             shared.push(vec![(1, 1), (1, 0), (2, 0), (2, 1), (1, 2), (0, 2), (0, 1)]);

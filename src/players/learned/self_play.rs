@@ -15,8 +15,6 @@ const OPENING: usize = 6;
 const GLANCE: Thought = Thought { valuations: 0, breadth: 256, whim: 0.01 };
 /// The share of its later moves that are random.
 const STRAYING: f64 = 0.04;
-/// How much of a position's target is what came later.
-const LAMBDA: f32 = 0.75;
 
 /// A position of the game in hand.
 struct Visit {
@@ -66,9 +64,9 @@ impl SelfPlay {
             let mut position = self.position.take().unwrap_or_else(|| start.clone());
             match position.node() {
                 Node::Over(outcome) => {
-                    self.finish(Some((outcome, layout.worth(game, &position, outcome))), &mut harvest);
+                    self.finish(Some((outcome, layout.worth(game, &position, outcome))), layout.lambda, &mut harvest);
                 }
-                _ if self.visits.len() >= LONGEST => self.finish(None, &mut harvest),
+                _ if self.visits.len() >= LONGEST => self.finish(None, layout.lambda, &mut harvest),
                 _ => {
                     self.step(&mut position, &mut search)?;
                     self.position = Some(position);
@@ -116,10 +114,10 @@ impl SelfPlay {
     }
 
     /// Gives each position a blend of the values after it. `end` is the outcome and its worth, if the game is over.
-    fn finish(&mut self, end: Option<(Outcome, f32)>, harvest: &mut Harvest) {
+    fn finish(&mut self, end: Option<(Outcome, f32)>, lambda: f32, harvest: &mut Harvest) {
         let (mut later, is_drawn) = (end.map(|(_, worth)| worth), !matches!(end, Some((Outcome::Win(_), _))));
         for visit in self.visits.drain(..).rev() {
-            let lambda = if visit.is_mended { 1.0 } else { LAMBDA };
+            let lambda = if visit.is_mended { 1.0 } else { lambda };
             let blend = |later: f32| lambda * later + (1.0 - lambda) * visit.value;
             let value = later.filter(|_| !visit.strayed).map_or(visit.value, blend);
             harvest.examples.extend(visit.example.map(|it| Example { value: visit.sign * value, is_drawn, ..it }));
