@@ -57,8 +57,10 @@ fn a_roll_is_made_each_time_that_it_is_reached_and_no_more() {
     assert_eq!(game.chances(&game.start()).len(), 4);
 }
 
+type Chances = Box<dyn Fn(i64) -> Vec<(i64, f64)>>;
+
 /// A random script, and the chance of each `n` after it for each `n` before it. The chances owe nothing to the engine.
-fn script(rng: &mut Rng, depth: usize) -> (String, Box<dyn Fn(i64) -> Vec<(i64, f64)>>) {
+fn script(rng: &mut Rng, depth: usize) -> (String, Chances) {
     let then = |before: Vec<(i64, f64)>, next: &dyn Fn(i64) -> Vec<(i64, f64)>| -> Vec<(i64, f64)> {
         before.into_iter().flat_map(|(n, p)| next(n).into_iter().map(move |(m, q)| (m, p * q))).collect()
     };

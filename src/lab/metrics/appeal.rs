@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 /// The rating of a long, decisive and even game; the moves over which a short one's lack fades; and the shares that
 /// draws and a seat's advantage take away at most.
-const WEIGHTS: [f64; 4] = [62.0, 4.4, 0.48, 0.28];
+const WEIGHTS: [f64; 4] = [62.9, 4.61, 0.479, 0.233];
 /// The most moves that a novice looks at in one position.
 const LOOKED_AT: usize = 128;
 
