@@ -3,7 +3,7 @@
 use crate::solved;
 use crate::support::{game, game_from, json, run};
 use gamelab::players::solver::{Bounds, Budget, Scope, Share, Solution, Solver, Stop};
-use gamelab::{Game, Node, Position, Rng, Seat, Step};
+use gamelab::{Game, Move, Node, Position, Rng, Seat, Step};
 use serde_json::json;
 use std::collections::HashMap;
 
@@ -272,10 +272,10 @@ fn a_loop_of_dice_converges() {
     assert_eq!((six.value, six.best.unwrap()), (Some(1.0), vec!["take".to_owned()]));
 }
 
-/// The most that `seat` can get, over the whole game, when the other seat plays the solver's mixtures.
+/// The most that `seat` can get, over the whole game, when the other seat plays the moves of `mixture` with their chances.
 fn best_response(
     game: &Game,
-    solver: &mut Solver,
+    mixture: &mut dyn FnMut(&Position) -> Vec<(Move, f64)>,
     position: &Position,
     seat: Seat,
     seen: &mut HashMap<u64, f64>,
@@ -283,10 +283,9 @@ fn best_response(
     if let Some(&found) = seen.get(&position.key()) {
         return found;
     }
-    let mixture = (position.node() == Node::Joint)
-        .then(|| solver.solve(position, Scope::Best, &Default::default()).unwrap().mixture.unwrap());
-    let mut then = |step: Step| best_response(game, solver, &after(game, position, &step), seat, seen);
-    let found = match (position.node(), mixture) {
+    let theirs = (position.node() == Node::Joint).then(|| mixture(position));
+    let mut then = |step: Step| best_response(game, mixture, &after(game, position, &step), seat, seen);
+    let found = match (position.node(), theirs) {
         (Node::Over(outcome), _) => outcome.value(seat),
         (_, None) => game
             .chances(position)
@@ -294,13 +293,12 @@ fn best_response(
             .enumerate()
             .map(|(index, chance)| chance.probability * then(Step::Chance(index)))
             .sum(),
-        (_, Some(mixture)) => {
-            let theirs: &[Share] = if seat == Seat::First { &mixture.second } else { &mixture.first };
+        (_, Some(theirs)) => {
             let gains = game.legal_moves(position, seat).unwrap().into_iter().map(|mine| {
-                let against = |share: &Share| {
+                let against = |&(other, chance): &(Move, f64)| {
                     let mut joint = [vec![mine], vec![mine]];
-                    joint[seat.other().index()] = vec![game.parse_move(position, seat.other(), &share.name).unwrap()];
-                    share.probability * then(Step::Joint(joint))
+                    joint[seat.other().index()] = vec![other];
+                    chance * then(Step::Joint(joint))
                 };
                 theirs.iter().map(against).sum()
             });
@@ -316,8 +314,32 @@ fn check_synchronized_hex(p: &str) {
     let mut solver = Solver::new(&game, Budget::for_game(&game));
     assert_eq!(solver.solve(&game.start(), Scope::Best, &Default::default()).unwrap().value, Some(0.0));
     for seat in Seat::BOTH {
-        let gain = best_response(&game, &mut solver, &game.start(), seat, &mut HashMap::new());
+        let mut mixture = |position: &Position| {
+            let both = solver.solve(position, Scope::Best, &Default::default()).unwrap().mixture.unwrap();
+            let theirs = if seat == Seat::First { both.second } else { both.first };
+            let read = |it: &Share| (game.parse_move(position, seat.other(), &it.name).unwrap(), it.probability);
+            theirs.iter().map(read).collect()
+        };
+        let gain = best_response(&game, &mut mixture, &game.start(), seat, &mut HashMap::new());
         assert!(gain.abs() < 1e-7, "p = {p}: {gain}");
+    }
+}
+
+#[test]
+fn a_best_response_gains_little_against_the_experts_draws_in_synchronized_hex() {
+    const DRAWS: usize = 400;
+    let game = game("synchex_lv1", "size=3 p=0.5");
+    let (expert, rng) = (gamelab::players::player(&game, "expert:effort=0.1").unwrap(), &mut Rng::new(1));
+    for seat in Seat::BOTH {
+        let mut mixture = |position: &Position| {
+            let drawn: Vec<Move> =
+                (0..DRAWS).map(|_| expert.choose(&game, position, seat.other(), rng).unwrap()[0]).collect();
+            let share = |one: Move| (one, drawn.iter().filter(|&&it| it == one).count() as f64 / DRAWS as f64);
+            game.legal_moves(position, seat.other()).unwrap().into_iter().map(share).filter(|it| it.1 > 0.0).collect()
+        };
+        let gain = best_response(&game, &mut mixture, &game.start(), seat, &mut HashMap::new());
+        println!("{seat:?} gains {gain}");
+        assert!(gain < 0.05);
     }
 }
 
