@@ -7,7 +7,7 @@ fn parts(estimate: Estimate, unit: Unit) -> [String; 3] {
     let decimals = match estimate.mean.abs().max(estimate.high - estimate.mean) {
         ..1.0 => 3,
         ..10.0 => 2,
-        ..10_000.0 => 1,
+        ..1_000.0 => 1,
         _ => 0,
     };
     let fixed = |value: f64, decimals: usize| {

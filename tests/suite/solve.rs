@@ -328,7 +328,7 @@ fn check_synchronized_hex(p: &str) {
 #[test]
 fn a_best_response_gains_little_against_the_experts_draws_in_synchronized_hex() {
     const DRAWS: usize = 400;
-    let game = game("synchex_lv1", "size=3 p=0.5");
+    let game = game("synchex_lv1", "size=3");
     let (expert, rng) = (gamelab::players::player(&game, "expert:effort=0.1").unwrap(), &mut Rng::new(1));
     for seat in Seat::BOTH {
         let mut mixture = |position: &Position| {
@@ -338,8 +338,7 @@ fn a_best_response_gains_little_against_the_experts_draws_in_synchronized_hex() 
             game.legal_moves(position, seat.other()).unwrap().into_iter().map(share).filter(|it| it.1 > 0.0).collect()
         };
         let gain = best_response(&game, &mut mixture, &game.start(), seat, &mut HashMap::new());
-        println!("{seat:?} gains {gain}");
-        assert!(gain < 0.05);
+        assert!(gain < 0.05, "{seat:?} gains {gain}");
     }
 }
 

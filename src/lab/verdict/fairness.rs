@@ -99,11 +99,13 @@ impl Findings<'_> {
         }
     }
 
-    /// A lead that changes sides between a player's own budgets may be a habit of that player. A rout is not.
+    /// A lead that changes sides between a player's own budgets may be a habit of that player. A rout is not, nor a
+    /// lead that its two largest budgets share.
     fn is_reversed_by_less_thought(&self, advantage: Estimate) -> bool {
-        let mut thinking = self.evaluation.balance.iter().flatten().skip(1).filter_map(|it| it.outcomes.advantage);
-        let is_reversed = |it: Estimate| it.map(|lead| lead * advantage.mean.signum()).high < 0.0;
-        advantage.mean.abs() < ROUT && thinking.any(is_reversed)
+        let thinking = self.evaluation.balance.iter().flatten().skip(1).filter_map(|it| it.outcomes.advantage);
+        let leads: Vec<Estimate> = thinking.map(|it| it.map(|lead| lead * advantage.mean.signum())).collect();
+        let is_shared = leads.iter().rev().take(2).all(|lead| lead.mean > UNEVEN);
+        advantage.mean.abs() < ROUT && !is_shared && leads.iter().any(|lead| lead.high < 0.0)
     }
 
     pub(super) fn trends(&mut self) {

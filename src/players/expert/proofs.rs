@@ -1,6 +1,7 @@
 //! Where the expert asks the solver.
 
 use crate::engine::{Game, Move, Node, Policy, Position, Rng, Seat};
+use crate::players::learned::step_at_random;
 use crate::players::solver::{self, Advice, Budget, Scope, Solution, Solver};
 use crate::players::{Options, Player};
 use crate::{Error, Progress, Result, limits};
@@ -14,6 +15,8 @@ const ENDGAME_BITS: f64 = 40.0;
 const FEWEST_NODES: u64 = 500;
 /// A later position may take so many times the nodes that the start did.
 const AMPLE: u64 = 16;
+/// So many random openings must together take at most so many times the nodes that the start may, or else so many.
+const OPENINGS: (usize, u64, u64) = (16, 4, 500_000);
 const ENDGAME_PLAYOUTS: u64 = 8;
 /// The most answers that are kept.
 const KEPT: usize = 1 << 16;
@@ -25,6 +28,24 @@ fn solver(game: &Game, nodes: u64) -> Solver {
 /// What so many nodes prove of a position.
 pub(super) fn solve(game: &Game, start: &Position, nodes: u64, progress: &Progress) -> Result<Option<Solution>> {
     or_nothing(progress.portion(0, |progress| solver(game, nodes).solve(start, Scope::Best, progress)))
+}
+
+/// Whether the solver can also afford the positions that mistakes lead to. A short win may hide a large game.
+pub(super) fn solves_any_opening(game: &Game, start: &Position, nodes: u64, progress: &Progress) -> Result<bool> {
+    let (openings, times, least) = OPENINGS;
+    let allowed = nodes.saturating_mul(times).clamp(least, limits::SOLVER_NODES);
+    let (mut solver, mut spent, rng) = (solver(game, allowed), 0, &mut Rng::new(0));
+    for _ in 0..openings {
+        let mut position = start.clone();
+        while position.moves_made() < start.moves_made() + 2 && step_at_random(game, &mut position, rng)? {
+            let found = or_nothing(progress.portion(0, |progress| solver.solve(&position, Scope::Best, progress)))?;
+            match found.filter(|found| found.stopped.is_none() && spent + found.nodes <= allowed) {
+                Some(found) => spent += found.nodes,
+                None => return Ok(false),
+            }
+        }
+    }
+    Ok(true)
 }
 
 /// The solver has limits that play has not, and may look where play never goes. So its errors only mean no proof.
@@ -100,4 +121,20 @@ fn is_near_the_end(game: &Game, position: &Position) -> Result<bool> {
     let horizon = game.with_move_cap((position.moves_made() + (ENDGAME_BITS / bits) as u32).min(game.move_cap()));
     let tally = horizon.playouts(position, [Policy::Random; 2], ENDGAME_PLAYOUTS, &Rng::new(0))?;
     Ok(tally.outcomes[crate::Outcome::Unfinished.index()] == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_win_does_not_make_a_large_game_solvable() {
+        let solves = |text: &str| {
+            let game = Game::compile(&crate::Source::from_text("test", text).unwrap()).unwrap();
+            solves_any_opening(&game, &game.start(), 1, &Progress::default()).unwrap()
+        };
+        let end = "outcome.end = 'win if moves_made == 1 and any(mine & centre); win if line(mine, 3); draw if full'";
+        assert!(solves(&format!("extends = 'tictactoe'\n{end}")));
+        assert!(!solves(&format!("extends = 'gomoku'\n{}", end.replace('3', "5"))));
+    }
 }

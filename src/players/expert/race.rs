@@ -38,16 +38,20 @@ pub(super) fn race(
         let most = (pairs / 2).max(2);
         let (mut results, mut played) = ([0; 3], 0);
         let lead = |[wins, losses, _]: [u64; 3]| wins as i64 - losses as i64;
-        while played < most && lead(results).abs() < LEAD {
+        // A strategy gains nothing from the longer thought of real play, and can be seen through. So its lead must
+        // be twice what luck gives.
+        let is_strategy = matches!(entrants[challenger].method, Method::Strategy(_));
+        let is_beyond_luck = |results: [u64; 3]| lead(results).pow(2) >= 4 * (results[0] + results[1]) as i64;
+        let has_won = |results| lead(results) >= LEAD && (!is_strategy || is_beyond_luck(results));
+        while played < most && lead(results) > -LEAD && !has_won(results) {
             for value in pair(game, start, [&*players[0], &*players[1]], &rng.stream(challenger as u64).stream(played))?
             {
                 results[if value == 0.0 { 2 } else { usize::from(value < 0.0) }] += 1;
             }
             played += 1;
         }
-        // A strategy gains nothing from the longer thought of real play, as the searches do.
-        let due = if matches!(entrants[challenger].method, Method::Strategy(_)) { LEAD } else { LEAD / 2 };
-        let ([wins, losses, draws], takes_over) = (results, lead(results) >= due);
+        let takes_over = has_won(results) || !is_strategy && lead(results) >= LEAD / 2;
+        let [wins, losses, draws] = results;
         let name = |index: usize| entrants[index].name();
         heats.push(Heat { challenger: name(challenger), holder: name(holder), wins, losses, draws, takes_over });
         (holder, pairs) = (if takes_over { challenger } else { holder }, pairs.saturating_sub(played));

@@ -3,7 +3,7 @@
 use super::costs::{Costs, SOLVER_NODE};
 use super::entrant::{Entrant, Method};
 use super::model::Model;
-use super::proofs::solve;
+use super::proofs::{solve, solves_any_opening};
 use super::race::{Heat, race};
 use crate::engine::{Game, Position, Rng};
 use crate::players::Player;
@@ -17,8 +17,13 @@ pub(crate) const EFFORTS: RangeInclusive<f64> = 0.0001..=1000.0;
 
 /// What the solver proves of a position with the work that an expert of this effort gives it.
 pub(crate) fn short_solve(game: &Game, start: &Position, effort: f64, progress: &Progress) -> Result<Option<Solution>> {
-    let ticks = SOLVING * effort.min(SOLVING_EFFORT);
-    solve(game, start, ticks as u64 / (SOLVER_NODE + Costs::of_a_move(game)) + 1, progress)
+    solve(game, start, solving_nodes(game, effort), progress)
+}
+
+fn solving_nodes(game: &Game, effort: f64) -> u64 {
+    // Only the solver mixes so well that no reply gains by it.
+    let ticks = SOLVING * effort.min(SOLVING_EFFORT) * if game.is_simultaneous() { 2.0 } else { 1.0 };
+    ticks as u64 / (SOLVER_NODE + Costs::of_a_move(game)) + 1
 }
 
 /// The ticks of each part at effort 1. Those of a move grow with the root of the effort.
@@ -48,6 +53,8 @@ pub(crate) struct Training {
     ticks: (u64, u64),
     /// What the solver proved of the start.
     pub solution: Option<Solution>,
+    /// Whether the solver can play the whole game.
+    is_solved: bool,
     /// The last race's winner, until there is a new one.
     method: Method,
     progress: Progress,
@@ -84,6 +91,7 @@ impl Training {
             efforts: (earlier.map_or(0.0, |model| model.effort), effort),
             ticks: (school.experience.ticks, 0),
             solution: None,
+            is_solved: false,
             start: start.clone(),
             method: earlier.map_or(Method::Learned, |model| model.champion.clone()),
             progress: progress.clone(),
@@ -91,23 +99,21 @@ impl Training {
             school,
             rng,
         };
-        training.solution = apart(|| solve(&training.game, start, training.solving_nodes(), progress))?;
-        training.ticks.1 = (LEARNING * effort * if training.is_solved() { SOLVED_SHARE } else { 1.0 }) as u64;
+        let (game, nodes) = (&training.game, training.solving_nodes());
+        training.solution = apart(|| solve(game, start, nodes, progress))?;
+        training.is_solved = training.solution.as_ref().is_some_and(|solution| solution.stopped.is_none())
+            && apart(|| solves_any_opening(game, start, nodes, progress))?;
+        training.ticks.1 = (LEARNING * effort * if training.is_solved { SOLVED_SHARE } else { 1.0 }) as u64;
         progress.add_work(training.ticks.1 + training.racing_ticks());
         Ok(training)
     }
 
-    fn is_solved(&self) -> bool {
-        self.solution.as_ref().is_some_and(|solution| solution.stopped.is_none())
-    }
-
     fn solving_nodes(&self) -> u64 {
-        (SOLVING * (self.efforts.0 + self.efforts.1).min(SOLVING_EFFORT)) as u64 / (SOLVER_NODE + self.costs.position)
-            + 1
+        solving_nodes(&self.game, self.efforts.0 + self.efforts.1)
     }
 
     fn racing_ticks(&self) -> u64 {
-        (RACING * self.efforts.1 * if self.is_solved() { SOLVED_SHARE } else { 1.0 }) as u64
+        (RACING * self.efforts.1 * if self.is_solved { SOLVED_SHARE } else { 1.0 }) as u64
     }
 
     fn entrant(&self, method: &Method, ticks: u64) -> Entrant {
@@ -144,7 +150,7 @@ impl Training {
         let share = (self.school.experience.ticks - self.ticks.0) as f64 / self.ticks.1.max(1) as f64;
         let effort = self.efforts.0 + self.efforts.1 * share.min(1.0);
         let ticks = (MOVE * effort.sqrt()) as u64;
-        let solved_in = self.is_solved().then(|| self.solving_nodes());
+        let solved_in = self.is_solved.then(|| self.solving_nodes());
         Model::new(&self.game, effort, self.method.clone(), (ticks, self.costs), solved_in, self.school.learnt())
     }
 
