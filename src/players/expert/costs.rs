@@ -3,6 +3,7 @@
 use crate::engine::Game;
 use crate::language::tree::Term;
 use crate::players::learned::Sample;
+use crate::players::search::Evaluation;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 
@@ -52,9 +53,11 @@ impl Costs {
                 false
             });
         });
+        let counts_moves = Evaluation::new(game, None).is_ok_and(|it| it.counts_moves());
+        let counting = if counts_moves { position * sample.width / 32.0 } else { 0.0 };
         Costs {
             position: position as u64,
-            node: (2.0 * position) as u64 + (sides.get() * game.board().cells().len()) as u64,
+            node: (2.0 * position + counting) as u64 + (sides.get() * game.board().cells().len()) as u64,
             iteration: (200.0 + position + playout) as u64,
             grave: (300.0 + 4.0 * sample.width + traced) as u64,
             width: sample.width.ceil() as u64,

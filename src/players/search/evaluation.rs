@@ -96,6 +96,11 @@ impl Evaluation {
         if self.terms.is_empty() { "none".into() } else { names.collect::<Vec<_>>().join(" + ") }
     }
 
+    /// Whether it counts both colours' moves, which costs more the more there are.
+    pub fn counts_moves(&self) -> bool {
+        self.terms.iter().any(|(_, feature, _)| matches!(feature, Feature::Mobility))
+    }
+
     /// The value of an unfinished game.
     pub(super) fn of(&self, game: &Game, position: &Position) -> Result<f64> {
         game.check(position)?;
