@@ -329,7 +329,7 @@ fn check_synchronized_hex(p: &str) {
 fn a_best_response_gains_little_against_the_experts_draws_in_synchronized_hex() {
     const DRAWS: usize = 400;
     let game = game("synchex_lv1", "size=3");
-    let (expert, rng) = (gamelab::players::player(&game, "expert:effort=0.1").unwrap(), &mut Rng::new(1));
+    let (expert, rng) = (gamelab::players::player(&game, "expert:effort=0.3").unwrap(), &mut Rng::new(1));
     for seat in Seat::BOTH {
         let mut mixture = |position: &Position| {
             let drawn: Vec<Move> =
