@@ -1,5 +1,6 @@
 """A real Dask scheduler with two one-thread worker processes on loopback, each in an empty folder."""
 
+import json
 import os
 import signal
 import subprocess
@@ -59,6 +60,28 @@ def test_each_study_is_the_same_on_a_cluster(client, tmp_path, monkeypatch):
     for study in studies:
         assert study(executor=client).to_dict() == study().to_dict()
     assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+class Watched:
+    """Passes tasks on to a client, and keeps them."""
+
+    def __init__(self, client):
+        self.client, self.nthreads, self.tasks = client, client.nthreads, []
+
+    def submit(self, function, bundle, **keywords):
+        self.tasks += map(json.loads, bundle.tasks)
+        return self.client.submit(function, bundle, **keywords)
+
+
+def test_each_expert_is_made_once_and_gives_one_machines_verdict(client):
+    def compare(**where):
+        return gamelab.compare("hex", params={"size": 4}, sweep={"swap": [False, True]}, effort=0.001, **where)
+
+    watched = Watched(client)
+    found = compare(executor=watched)
+    assert found == compare() and all(variant["verdict"] for variant in found["variants"])
+    bare = [task for task in watched.tasks if "prepared" not in task]
+    assert [task["parts"] for task in bare] == [0, 0] and len(watched.tasks) > 4
 
 
 def test_faults_come_back_from_workers(client):

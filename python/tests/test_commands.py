@@ -29,6 +29,15 @@ def test_evaluate_is_the_command(command_line):
     assert result.curve().loc[0, "mean"] == result["uncertainty"]["start"]["mean"]
 
 
+def test_the_verdict_and_the_expert_are_the_commands(command_line):
+    result = gamelab.evaluate("tictactoe", effort=0.001)
+    assert result.to_dict() == command_line("eval tictactoe --effort 0.001")
+    drawn = next(sentence for sentence in result["verdict"] if sentence["kind"] == "drawish")
+    assert drawn["evidence"] == "proved" and drawn["text"] in result.to_html()
+    played = gamelab.match("tictactoe", ["expert:effort=0.01", "random"], games=20)
+    assert played["wins"][0] > 10 and played["wins"][1] == 0
+
+
 def test_evaluate_from_a_position(command_line):
     position = Game("connect4").with_max_moves(20).start().after("4")
     result = gamelab.evaluate(position, moves="3", players=["random"], games=30, rollouts=0)
