@@ -1,8 +1,8 @@
 //! Eight games in two AVX2 registers. Left to itself, the compiler vectorises the wrong loops.
 //!
-//! SAFETY, for every intrinsic here: `Processor` names this type only once it has detected AVX2 and BMI2.
+//! SAFETY, for every intrinsic here: `Processor` names this type only once it has detected AVX2.
 
-use super::vector::{EVERY_BYTE, Vector, Words, operators};
+use super::vector::{EVERY_BYTE, Vector, operators};
 use std::arch::x86_64::*;
 use std::cell::Cell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
@@ -88,6 +88,11 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn shift_down(self, by: Avx2) -> Avx2 {
+        both!(_mm256_srlv_epi64, self, by)
+    }
+
+    #[inline(always)]
     fn multiply_halves(self, other: Avx2) -> Avx2 {
         both!(_mm256_mul_epu32, self, other)
     }
@@ -131,10 +136,5 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn sum_bytes(self) -> Avx2 {
         both!(_mm256_sad_epu8, self, Avx2::splat(0))
-    }
-
-    #[inline(always)]
-    fn nth_bit(word: u64, index: u64) -> u64 {
-        Words::<1, true>::nth_bit(word, index)
     }
 }

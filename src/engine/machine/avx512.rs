@@ -3,7 +3,7 @@
 //! SAFETY, for every intrinsic here: `Processor` names this type only once it has detected AVX-512 F, DQ and BW, and
 //! sets `POPCOUNT` only once it has detected VPOPCNTDQ.
 
-use super::vector::{Vector, Words, operators};
+use super::vector::{Vector, operators};
 use std::arch::x86_64::*;
 use std::cell::Cell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
@@ -86,6 +86,11 @@ impl<const POPCOUNT: bool> Vector for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
+    fn shift_down(self, by: Self) -> Self {
+        call!(_mm512_srlv_epi64, self, by)
+    }
+
+    #[inline(always)]
     fn multiply_halves(self, other: Self) -> Self {
         call!(_mm512_mul_epu32, self, other)
     }
@@ -144,10 +149,5 @@ impl<const POPCOUNT: bool> Vector for Avx512<POPCOUNT> {
     #[inline(always)]
     fn sum_bytes(self) -> Self {
         call!(_mm512_sad_epu8, self, Self::splat(0))
-    }
-
-    #[inline(always)]
-    fn nth_bit(word: u64, index: u64) -> u64 {
-        Words::<1, true>::nth_bit(word, index)
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn draw<const N: usize, V: Vector>(
     to: &[usize],
 ) {
     let (mask, words) = (&registers[from[0]], &from[1..]);
-    let (totals, indices, numbers) = (&registers[to[0]], &registers[to[1]], &registers[to[2]]);
+    let (totals, indices, chosen) = (&registers[to[0]], &registers[to[1]], &registers[to[2]]);
     if let &[only] = words {
         let word = &registers[only];
         for at in starts::<N, V>() {
@@ -62,8 +62,8 @@ pub(super) fn draw<const N: usize, V: Vector>(
             totals.set(at, total);
             below(streams, at, total & mask.get(at), indices);
         }
-        for (index, word) in indices.0.iter().zip(&word.0) {
-            index.set(V::nth_bit(word.get(), index.get()).trailing_zeros().into());
+        for at in starts::<N, V>() {
+            indices.set(at, word.get::<V>(at).nth_place(indices.get(at)));
         }
         return;
     }
@@ -91,13 +91,16 @@ pub(super) fn draw<const N: usize, V: Vector>(
             let is_later = index.less(end);
             (start, later) = (is_later.select(start, end), later + is_later);
         }
-        numbers.set(at, V::splat(words.len() as u64) + later);
-        indices.set(at, index - start);
+        let number = V::splat(words.len() as u64) + later;
+        chosen.set(at, number);
+        indices.set(at, number << 6 | (index - start));
     }
-    for lane in 0..N {
-        let (number, index) = (numbers.0[lane].get(), &indices.0[lane]);
-        let word = words.get(number as usize).map_or(0, |&word| registers[word].0[lane].get());
-        index.set((number << 6).wrapping_add(V::nth_bit(word, index.get()).trailing_zeros().into()));
+    for (lane, chosen) in chosen.0.iter().enumerate() {
+        chosen.update(|number| words.get(number as usize).map_or(0, |&word| registers[word].0[lane].get()));
+    }
+    for at in starts::<N, V>() {
+        let (index, within) = (indices.get::<V>(at), V::splat(63));
+        indices.set(at, (index & !within) + chosen.get::<V>(at).nth_place(index & within));
     }
 }
 

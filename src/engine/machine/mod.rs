@@ -14,6 +14,7 @@ mod processor;
 mod ray;
 mod registers;
 mod routine;
+mod sow;
 mod vector;
 mod walks;
 

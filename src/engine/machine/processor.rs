@@ -108,7 +108,7 @@ impl Processor {
             // SAFETY: a `Processor` holds only a level that `detect` has found, and each implies those before it.
             return unsafe {
                 match (registers.lanes, self.0) {
-                    (1, _) => with_avx2::<1, Words<1, true>>(program, registers, host),
+                    (1, _) => with_avx2::<1, Words<1>>(program, registers, host),
                     (FEW_LANES, _) => with_avx2::<FEW_LANES, Avx2>(program, registers, host),
                     (_, Level::Avx512WithPopcount) => with_popcount::<LANES, Avx512<true>>(program, registers, host),
                     (_, Level::Avx512) => with_avx512::<LANES, Avx512<false>>(program, registers, host),

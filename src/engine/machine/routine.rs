@@ -4,7 +4,8 @@
 //! first register leaves the other lanes' results unspecified, and their random streams untouched.
 
 use super::draw::{below, draw, random};
-use super::vector::{EVERY_BYTE, Vector};
+use super::sow::sow;
+use super::vector::Vector;
 use super::{Beam, Column, Flow, Host, Origins, Walks, starts};
 use crate::board::bits_of;
 use crate::engine::state::{Fault, Move, pick_shift};
@@ -69,27 +70,6 @@ pub(in crate::engine) struct Call {
 }
 
 impl Call {
-    #[inline(always)]
-    fn sow<const N: usize, V: Vector>(&self, registers: &[Column<N>], clockwise: bool) {
-        let [pits, routes, seeds] =
-            [&registers[self.from[0]].0, &registers[self.from[1]].0, &registers[self.from[2]].0];
-        let [dealt, lasts, laps] = [&registers[self.to[0]].0, &registers[self.to[1]].0, &registers[self.to[2]].0];
-        for lane in 0..N {
-            let (along, seeds) = (routes[lane].get(), seeds[lane].get() as u32 & 0xff);
-            let stops = along.count_ones().max(1);
-            let (whole, index) =
-                if seeds <= stops { (0, seeds.wrapping_sub(1)) } else { ((seeds - 1) / stops, (seeds - 1) % stops) };
-            // Turned so that the route begins at the lowest bit, or for a clockwise one at the highest.
-            let turn = pits[lane].get().trailing_zeros() + u32::from(!clockwise);
-            let route = if seeds == 0 { 0 } else { along.rotate_right(turn) };
-            let last = V::nth_bit(route, u64::from(if clockwise { (stops - 1).wrapping_sub(index) } else { index }));
-            let lap = route & if clockwise { last.wrapping_neg() } else { last | last.wrapping_sub(1) };
-            dealt[lane].set(lap.rotate_left(turn));
-            lasts[lane].set(last.rotate_left(turn));
-            laps[lane].set(u64::from(whole) * EVERY_BYTE);
-        }
-    }
-
     /// The routines that are seldom in a hot loop, compiled once for all processors.
     #[inline(never)]
     fn run_rarely<const N: usize>(&self, registers: &[Column<N>], host: &Host<'_>) {
@@ -130,8 +110,7 @@ impl Call {
                     entry.set(table.get(index.get() as usize).copied().unwrap_or(MISSING));
                 }
             }
-            Routine::Sow { clockwise: true } => self.sow::<N, V>(registers, true),
-            Routine::Sow { clockwise: false } => self.sow::<N, V>(registers, false),
+            Routine::Sow { clockwise } => sow::<N, V>(registers, &self.from, &self.to, *clockwise),
             Routine::Scale | Routine::Rolled => self.run_rarely(registers, host),
             Routine::Picked => {
                 let (words, indices, codes) = ([&from(1).0, &from(2).0], &from(3).0, &to(0).0);

@@ -29,6 +29,8 @@ pub(in crate::engine) trait Vector:
     fn count(self) -> Self;
     /// The bit of each index, or 0 if it is 64 or more.
     fn bit(self) -> Self;
+    /// Each word shifted by its own distance, or 0 if that is 64 or more.
+    fn shift_down(self, by: Self) -> Self;
     /// The product of the low halves.
     fn multiply_halves(self, other: Self) -> Self;
     fn any(self) -> bool;
@@ -37,8 +39,28 @@ pub(in crate::engine) trait Vector:
     /// The top bit of each lane.
     fn signs(self) -> u64;
 
-    /// The set bit of a word that has `index` set bits below it, or 0 if there is none.
-    fn nth_bit(word: u64, index: u64) -> u64;
+    /// The place of the set bit that has `index` set bits below it, or 64 or more if there is none. `index` is below 64.
+    /// BMI2's `pdep` would do it, but takes hundreds of cycles on AMD's processors before Zen 3.
+    #[inline(always)]
+    fn nth_place(self, index: Self) -> Self {
+        let every = |byte: u64| Self::splat(byte * EVERY_BYTE);
+        let pairs = self - (self >> 1 & every(0x55));
+        let nibbles = (pairs & every(0x33)) + (pairs >> 2 & every(0x33));
+        // Running sums of the bytes' counts, from a start that sets the top bit of those that have passed `index`.
+        let start = Self::splat(127) - index;
+        let mut sums = ((nibbles + (nibbles >> 4)) & every(0x0f)) + start;
+        sums = sums + (sums << 8);
+        sums = sums + (sums << 16);
+        sums = sums + (sums << 32);
+        let mut place = (!sums >> 7 & every(1)).sum_bytes() << 3;
+        let mut left = Self::splat(127) - ((sums << 8 | start).shift_down(place) & Self::splat(0xff));
+        for (counts, width) in [(nibbles, 4), (pairs, 2), (self, 1)] {
+            let count = counts.shift_down(place) & Self::splat((1 << width) - 1);
+            let passes = !left.less(count);
+            (left, place) = (left - (count & passes), place + (Self::splat(width) & passes));
+        }
+        place
+    }
 
     #[inline(always)]
     fn multiply(self, other: Self) -> Self {
@@ -97,23 +119,11 @@ fn at_least<V: Vector>(bytes: V, least: u8) -> V {
     if least < 128 { low_bits | bytes } else { low_bits & bytes }
 }
 
-#[inline(always)]
-fn search_bit(mut word: u64, index: u64) -> u64 {
-    let (mut index, mut below) = (index as u32 & 63, 0);
-    for half in [32, 16, 8, 4, 2, 1] {
-        let count = (word & ((1 << half) - 1)).count_ones();
-        let (skipped, passed) = if index >= count { (half, count) } else { (0, 0) };
-        (word, index, below) = (word >> skipped, index - passed, below + skipped);
-    }
-    (word & u64::from(index == 0)) << below
-}
-
-/// Plain words, for any processor. The compiler vectorises what it can. `BMI2` is set only by `Processor`,
-/// once it has detected those instructions.
+/// Plain words, for any processor. The compiler vectorises what it can.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Words<const K: usize, const BMI2: bool = false>(pub [u64; K]);
+pub(in crate::engine) struct Words<const K: usize>(pub [u64; K]);
 
-impl<const K: usize, const BMI2: bool> Words<K, BMI2> {
+impl<const K: usize> Words<K> {
     #[inline(always)]
     fn each(mut self, other: Self, join: impl Fn(u64, u64) -> u64) -> Self {
         for lane in 0..K {
@@ -140,16 +150,16 @@ macro_rules! operators {
 pub(super) use operators;
 
 operators! {
-    [const K: usize, const B: bool] Words<K, B>: BitAnd, bitand(a, b) => a.each(b, u64::bitand);
-    [const K: usize, const B: bool] Words<K, B>: BitOr, bitor(a, b) => a.each(b, u64::bitor);
-    [const K: usize, const B: bool] Words<K, B>: BitXor, bitxor(a, b) => a.each(b, u64::bitxor);
-    [const K: usize, const B: bool] Words<K, B>: Add, add(a, b) => a.each(b, u64::wrapping_add);
-    [const K: usize, const B: bool] Words<K, B>: Sub, sub(a, b) => a.each(b, u64::wrapping_sub);
-    [const K: usize, const B: bool] Words<K, B>: Shl<u32>, shl(a, by) => a.each(a, |word, _| word.wrapping_shl(by));
-    [const K: usize, const B: bool] Words<K, B>: Shr<u32>, shr(a, by) => a.each(a, |word, _| word.wrapping_shr(by));
+    [const K: usize] Words<K>: BitAnd, bitand(a, b) => a.each(b, u64::bitand);
+    [const K: usize] Words<K>: BitOr, bitor(a, b) => a.each(b, u64::bitor);
+    [const K: usize] Words<K>: BitXor, bitxor(a, b) => a.each(b, u64::bitxor);
+    [const K: usize] Words<K>: Add, add(a, b) => a.each(b, u64::wrapping_add);
+    [const K: usize] Words<K>: Sub, sub(a, b) => a.each(b, u64::wrapping_sub);
+    [const K: usize] Words<K>: Shl<u32>, shl(a, by) => a.each(a, |word, _| word.wrapping_shl(by));
+    [const K: usize] Words<K>: Shr<u32>, shr(a, by) => a.each(a, |word, _| word.wrapping_shr(by));
 }
 
-impl<const K: usize, const BMI2: bool> Not for Words<K, BMI2> {
+impl<const K: usize> Not for Words<K> {
     type Output = Self;
     #[inline(always)]
     fn not(self) -> Self {
@@ -157,7 +167,7 @@ impl<const K: usize, const BMI2: bool> Not for Words<K, BMI2> {
     }
 }
 
-impl<const K: usize, const BMI2: bool> Vector for Words<K, BMI2> {
+impl<const K: usize> Vector for Words<K> {
     const LANES: usize = K;
 
     #[inline(always)]
@@ -202,6 +212,11 @@ impl<const K: usize, const BMI2: bool> Vector for Words<K, BMI2> {
     }
 
     #[inline(always)]
+    fn shift_down(self, by: Self) -> Self {
+        self.each(by, |word, by| if by < 64 { word >> by } else { 0 })
+    }
+
+    #[inline(always)]
     fn multiply_halves(self, other: Self) -> Self {
         self.each(other, |a, b| (a & 0xffff_ffff).wrapping_mul(b & 0xffff_ffff))
     }
@@ -225,16 +240,6 @@ impl<const K: usize, const BMI2: bool> Vector for Words<K, BMI2> {
     fn signs(self) -> u64 {
         (0..K).fold(0, |signs, lane| signs | (self.0[lane] >> 63) << lane)
     }
-
-    #[inline(always)]
-    fn nth_bit(word: u64, index: u64) -> u64 {
-        #[cfg(target_arch = "x86_64")]
-        if BMI2 {
-            // SAFETY: `BMI2` says that the processor has the instruction.
-            return unsafe { std::arch::x86_64::_pdep_u64(1 << (index & 63), word) };
-        }
-        search_bit(word, index)
-    }
 }
 
 #[cfg(test)]
@@ -244,11 +249,12 @@ mod tests {
     use crate::board::bits_of;
 
     #[test]
-    fn the_portable_search_finds_each_bit() {
+    fn each_bit_is_found_by_its_index() {
         let mut rng = Rng::new(1);
-        for word in (0..200).map(|_| rng.next_u64() & rng.next_u64()).chain([0, u64::MAX]) {
-            let expected: Vec<u64> = bits_of(word).map(|bit| 1 << bit).chain(std::iter::repeat(0)).take(64).collect();
-            assert_eq!((0..64).map(|index| search_bit(word, index)).collect::<Vec<_>>(), expected);
+        for word in (0..200).map(|_| rng.next_u64() & rng.next_u64()).chain([0, 1, 1 << 63, u64::MAX]) {
+            let expected: Vec<usize> = bits_of(word).chain(std::iter::repeat(64)).take(64).collect();
+            let found = (0..64).map(|index| Words([word]).nth_place(Words([index])).0[0].min(64) as usize);
+            assert_eq!(found.collect::<Vec<_>>(), expected);
         }
     }
 }

@@ -7,6 +7,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
+/// Fewer games than this leave the engine's lanes idle, so they would not show its speed.
+const BLOCK: u64 = 64;
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Speed {
     pub playouts_per_second: f64,
@@ -51,6 +54,8 @@ pub(crate) fn bench(
             tally += play(game, start, players, games, &rng.stream(thread as u64).stream(batch))?;
             if began.elapsed() >= time {
                 break;
+            } else if games == 1 && players.iter().all(|player| player.policy().is_some()) {
+                games = BLOCK;
             } else if (began.elapsed() - before) * 8 < time {
                 games *= 8;
             }
