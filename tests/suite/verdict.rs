@@ -29,6 +29,14 @@ fn a_small_game_is_proved_and_measured_under_perfect_play() {
 }
 
 #[test]
+fn a_glance_does_not_give_connect_four_to_the_second_seat() {
+    let glance = evaluate(&game("connect4", ""), json!({"effort": 0.03}));
+    assert!(glance.outcomes.advantage.unwrap().high < -0.05, "the test needs an expert that favours the wrong seat");
+    assert!(!finds(&glance, "second_player_advantage"));
+    assert!(glance.verdict.iter().any(|it| it.kind == "balance_unsettled" && it.evidence == Evidence::Unsettled));
+}
+
+#[test]
 fn under_the_swap_rule_an_opening_is_worth_what_the_other_seat_leaves_it() {
     let result = evaluate(&game("hex", "size=3 swap=true"), json!({"effort": 0.01, "metrics": "openings,outcomes"}));
     let moves = result.openings.moves.unwrap();

@@ -63,6 +63,7 @@ impl Findings<'_> {
         let is_disproved = proof.is_some_and(|it| it.low < it.high || it.low.abs() > UNEVEN || !self.game.has_chance());
         let is_contradicted =
             proof.is_some_and(|it| advantage.high < it.low.min(0.0) || advantage.low > it.high.max(0.0));
+        let is_experts_word = is_uneven && proof.is_none() && *who == self.top;
         if !is_even {
             if is_uneven {
                 self.remark(
@@ -74,7 +75,10 @@ impl Findings<'_> {
         } else if is_uneven && is_contradicted {
             let text = format!("{shares}; best play does otherwise, so these players are far from it.");
             self.remark(Topic::Detail, "imperfect_play", text);
-        } else if is_uneven && proof.is_none() && *who == self.top && self.is_reversed_by_less_thought(advantage) {
+        } else if is_experts_word && self.glancing().is_some() && advantage.size().low < ROUT {
+            let text = format!("{shares}; but so small an effort may favour the wrong seat.");
+            self.otherwise(Topic::Fairness, "balance_unsettled", Evidence::Unsettled, text);
+        } else if is_experts_word && self.is_reversed_by_less_thought(advantage) {
             let text = format!("{shares}; but with less thought the other seat leads, so best play may favour either.");
             self.otherwise(Topic::Fairness, "balance_unsettled", Evidence::Unsettled, text);
         } else if is_uneven {

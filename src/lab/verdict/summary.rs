@@ -134,21 +134,21 @@ impl Findings<'_> {
         }
     }
 
+    /// The expert's effort, if that is only a glance.
+    pub(super) fn glancing(&self) -> Option<f64> {
+        self.evaluation.method.expert.as_ref().filter(|it| it.effort < GLANCE && !it.solved).map(|it| it.effort)
+    }
+
     /// Says what a small effort has left open.
     fn glance(&mut self) {
-        let Some(expert) = self.evaluation.method.expert.as_ref().filter(|it| it.effort < GLANCE && !it.solved) else {
-            return;
-        };
+        let Some(effort) = self.glancing() else { return };
         let topics = [(Topic::Fairness, "whether the seats are even"), (Topic::Depth, "whether more thought pays")];
         let is_open =
             |topic: Topic| self.found.iter().all(|(known, it)| *known != topic || it.evidence == Evidence::Unsettled);
         let open = topics.into_iter().filter(|(topic, _)| is_open(*topic)).map(|(_, question)| question);
         let open: Vec<&str> = open.chain(["whether stronger players would agree"]).collect();
-        let text = format!(
-            "This is a glance, by an expert of effort {}. It does not settle {}.",
-            expert.effort,
-            open.join(", nor ")
-        );
+        let text =
+            format!("This is a glance, by an expert of effort {effort}. It does not settle {}.", open.join(", nor "));
         self.add(Topic::Run, "glance", false, Evidence::Unsettled, text);
     }
 }
