@@ -78,6 +78,13 @@ fn a_cheap_trick_is_shown_with_a_game_and_lowers_interest() {
 }
 
 #[test]
+fn a_game_is_not_called_broken_on_the_word_of_a_weak_expert() {
+    let glance = evaluate(&game("tablut", ""), json!({"effort": 0.002, "metrics": "challengers"}));
+    assert!(finds(&glance, "standing_still"), "the test needs an expert that a cheap strategy holds");
+    assert!(glance.findings.iter().all(|it| it.evidence != Evidence::Broken));
+}
+
+#[test]
 fn a_mined_strategy_is_rule_text_that_plays_as_it_was_found_to() {
     let rules = "board = 'square(9)'\nmoves.stone = 'pick cell in empty; place cell'\n\
         outcome.end = 'win if count(mine & (corners | centre)) >= 3; draw if full'";

@@ -2,8 +2,8 @@
 
 use super::builder::{Builder, ONES, Word, Words, ZERO};
 use super::{Compiler, Frame};
-use crate::board::{CellSet, Way};
-use crate::engine::machine::{Beam, Code, Flow, Hop, Operation, Routine, hops};
+use crate::board::{CellSet, Class, Way};
+use crate::engine::machine::{Beam, Code, Flow, Hop, Operation, Pathfinder, Routine, hops};
 use std::sync::Arc;
 
 impl Compiler<'_> {
@@ -117,6 +117,12 @@ impl Compiler<'_> {
         // A flood costs nothing in lanes that are left out.
         let possible = self.code.and(frame.here, touched[least - 1]);
         let joined = self.only_if(possible, frame, |compiler, _| {
+            // An end mostly finds no path, and a flood shows that sooner. A move mostly asks that one be left open.
+            if let ([one, other], 2, Some(_)) = (sides, least, frame.moving)
+                && let Some((start, finder)) = compiler.pathfinder(one, other, ways)
+            {
+                return compiler.code.call(Routine::Pathfinder(finder), &[&[possible], start, within].concat(), 1)[0];
+            }
             let within = compiler.code.only(possible, within);
             if least == sides.len() {
                 let (last, others) = (&sides[least - 1], &sides[..least - 1]);
@@ -138,6 +144,23 @@ impl Compiler<'_> {
             compiler.code.any(&touched[least - 1])
         });
         self.code.and(possible, joined)
+    }
+
+    /// The side to start from and the way to the other, if one side is fixed and the board is wide with edges or links.
+    fn pathfinder<'s>(
+        &self,
+        one: &'s [Word],
+        other: &'s [Word],
+        ways: &[Way],
+    ) -> Option<(&'s [Word], Arc<Pathfinder>)> {
+        let board = &self.plan.description.board;
+        if self.width() <= 2 || board.cells().iter().all(|cell| board.class(cell) == Class::Tile) {
+            return None;
+        }
+        [(one, other), (other, one)].into_iter().find_map(|(start, goal)| {
+            let goal = goal.iter().map(|&word| self.code.value(word)).collect::<Option<_>>()?;
+            Some((start, Arc::new(Pathfinder::new(ways, goal))))
+        })
     }
 
     /// Searches outward from `from` until it reaches `to`. Gives whether it did, the cost, and the cells of

@@ -98,6 +98,21 @@ fn every_game_agrees_with_the_plain_evaluator() {
 }
 
 #[test]
+fn paths_over_edges_and_links_agree_with_the_plain_evaluator() {
+    let boards = ["with_edges(square(6))", "with_links(square(7), leap(1, 2))"];
+    let sides = ["top, bottom", "left, first(empty & right)", "first(empty & top), first(empty & bottom)"];
+    let check = |(board, sides)| {
+        let text = format!(
+            "board = '{board}'\nmoves.go = 'pick a in tiles & empty; place a | beside(a) & empty; \
+             require connects(empty, {sides})'\noutcome.end = 'lose if stuck'"
+        );
+        check_game(&text, &Game::compile(&Source::from_text("paths", &text).unwrap()).unwrap())
+    };
+    let cases = boards.into_iter().flat_map(|board| sides.map(|sides| (board, sides)));
+    assert_enough(cases.map(check).collect(), [0.0, 0.15, 0.0]);
+}
+
+#[test]
 fn random_descriptions_agree_with_the_plain_evaluator() {
     let cases: u64 = std::env::var("GAMELAB_TEST_CASES").map_or(200, |cases| cases.parse().unwrap());
     let check = |seed: u64| {

@@ -6,7 +6,7 @@ use crate::board::Way;
 use std::collections::BTreeMap;
 
 /// The most words in a set: a triangle of 1,024 cells lies in 31.
-const WIDEST: usize = 32;
+pub(super) const WIDEST: usize = 32;
 
 /// Some cells' steps as one shift: from word `from`, by so many bits upward, onto `mask` in word `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@
 use super::draw::{below, draw, random};
 use super::sow::sow;
 use super::vector::Vector;
-use super::{Backlog, Beam, Column, Flow, Host, Origins, Walks, starts};
+use super::{Backlog, Beam, Column, Flow, Host, Origins, Pathfinder, Walks, starts};
 use crate::board::bits_of;
 use crate::engine::state::{Fault, Move, pick_shift};
 use crate::language::tree::scaled;
@@ -19,6 +19,8 @@ pub(in crate::engine) const MISSING: u64 = 1 << 20;
 pub(in crate::engine) enum Routine {
     /// Start and bounds; gives the cells reached, and those beside them.
     Flood(Arc<Flow>),
+    /// Mask, start and bounds; gives whether the goal is reached.
+    Pathfinder(Arc<Pathfinder>),
     /// Start and the cells to look through; gives the cells seen.
     Ray(Arc<Beam>),
     /// Mask and words; gives how many bits they hold, and the index of one drawn uniformly. With no bits, nothing is
@@ -92,6 +94,7 @@ impl Call {
         let (from, to) = (|at: usize| &registers[self.from[at]], |at: usize| &registers[self.to[at]]);
         match &self.routine {
             Routine::Flood(flow) => flow.fill::<N, V>(registers, &self.from, &self.to),
+            Routine::Pathfinder(finder) => finder.follow(from(0).flags::<V>(), registers, &self.from, self.to[0]),
             Routine::Ray(beam) => beam.cast::<N, V>(registers, &self.from, &self.to),
             Routine::Draw => draw::<N, V>(registers, &registers[stream..stream + 2], &self.from, &self.to),
             Routine::Below => {

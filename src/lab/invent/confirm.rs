@@ -27,6 +27,8 @@ pub(super) enum Test<'a> {
 fn fault(evaluation: &Evaluation) -> Option<String> {
     let trick = evaluation.findings.iter().find(|finding| finding.evidence == Evidence::Broken);
     let trick = trick.map(|finding| format!("a challenger breaks it: {}", finding.text.trim_end_matches('.')));
+    let doubt = evaluation.challengers.iter().flatten().find(|it| it.holds && !it.is_search());
+    let trick = trick.or(doubt.map(|it| format!("`{}` holds its expert", it.player)));
     flaws(evaluation, Stage::Final).next().map(|flaw| format!("it is {flaw}")).or(trick)
 }
 
