@@ -160,6 +160,7 @@ fn report(error: &Error<Rule>, whole: Rule, text: &Text, log: &mut Log) -> Logge
     let elsewhere = match first {
         _ if whole != Rule::whole_script => None,
         "win" | "lose" | "draw" => Some("a game ends by the lines of `end` under [outcome]"),
+        "swap" if found == "," => Some("to exchange two pieces, name them with `let` and `kind_of`, and `place` each"),
         "for" | "while" => {
             Some("work on whole sets, as in `remove union(way in around: ...)`, or use `repeat 10 while ... { }`")
         }

@@ -189,6 +189,13 @@ fn draws_have_their_exact_chances() {
 }
 
 #[test]
+fn perft_refuses_a_set_up_with_too_many_deals() {
+    let game = game_from("extends = 'tictactoe'\nboard = 'square(5)'\nsetup = 'repeat 7 { place roll(empty) }'");
+    let error = gamelab::lab::perft(&game, &game.start(), 1, &Default::default()).unwrap_err();
+    assert!(error.to_string().contains("chance can begin this game"), "{error}");
+}
+
+#[test]
 fn chess960_has_960_starts_each_as_likely() {
     let game = game("chess960", "");
     let (mut open, mut starts) = (vec![(game.start(), 1.0)], std::collections::BTreeMap::new());
@@ -242,6 +249,14 @@ fn several_syntax_errors_come_at_once_and_a_repeated_error_once() {
 }
 
 #[test]
+fn a_shape_that_does_not_fit_gets_one_reason() {
+    let game =
+        game_from("extends = 'tictactoe'\nmoves.mark = \"pick tile in placements('XX', within: empty); place tile\"");
+    let error = game.after(&game.start(), "a1-b1 a1-a2").unwrap_err().to_string();
+    assert_eq!(error.matches("is not offered").count(), 1, "{error}");
+}
+
+#[test]
 fn a_move_that_is_outranked_is_told_what_is_better() {
     let game = game("international_draughts", "");
     let position = game.parse_position("10/10/10/10/10/4O5/10/2O5O1/1X7X/10").unwrap();
@@ -292,6 +307,32 @@ fn words_name_cards_and_stand_for_their_definitions() {
 }
 
 #[test]
+fn a_word_has_its_meaning_wherever_it_is_first_written() {
+    let rules = "board = 'square(3)'\nvariables.card = \"'near'\"\noutcome.end = 'draw if stuck'
+        define = { near = 'a1', move_far = 'c3' }\n[moves]\nplay = 'pick cell in card; place cell'
+        turn = \"card = 'move_far'; again\"\nwait = \"card = 'move'\"";
+    let game = game_from(rules);
+    assert_eq!(Vec::from_iter(names(&game, &game.after(&game.start(), "turn").unwrap())), ["c3", "turn", "wait"]);
+    assert!(game.warnings().problems().is_empty());
+    let mistyped = game_from(&rules.replace("move_far =", "move_fra ="));
+    assert_eq!(mistyped.warnings().problems()[0].help.as_deref(), Some("did you mean `move_far`?"));
+}
+
+#[test]
+fn hands_may_differ_and_a_variable_may_hold_a_kind() {
+    let game = game_from(
+        "board = 'square(3, 1)'\npieces = { small = 'S', big = 'B' }\noutcome.end = 'draw if stuck'
+        variables = { hand = { black = 'bag([small])', white = 'bag([big])' }, given = 'big' }
+        moves.go = 'pick kind in hand; place first(empty) as given; given = kind; opponent { hand = hand + kind }'",
+    );
+    let position = game.after(&game.start(), "s").unwrap();
+    assert_eq!(Vec::from_iter(names(&game, &position)), ["b", "s"]);
+    let text = game.position_text(&game.after(&position, "b").unwrap());
+    assert!(text.starts_with("Bs. black") && text.contains("given=b"), "{text}");
+    assert_eq!(game.position_text(&game.parse_position(&text).unwrap()), text);
+}
+
+#[test]
 fn stacks_are_trimmed_and_read_from_the_bottom() {
     let game = game_from(
         "board = 'square(3, 1)'\nstacks = 6\ndiagram = '(OXXOX)(XO)O'\noutcome.end = 'draw if stuck'\n[moves]
@@ -305,6 +346,11 @@ fn stacks_are_trimmed_and_read_from_the_bottom() {
         assert_eq!(game.after(&game.start(), &format!("trim:{kept}")).unwrap().key(), expected.key(), "{kept}");
     }
     assert_eq!(Vec::from_iter(names(&game, &game.start())).join(" "), "0 1 2 3 4 5 6 a1 b1 c1");
+    let buried = "board = 'square(3, 1)'\nstacks = 6\ndiagram = '(XOOOO)(OX)(XO)'\nmoves.go = 'pick cell in layer";
+    assert_eq!(
+        [first_moves(&format!("{buried}(2..9, mine)'")), first_moves(&format!("{buried}(1..4, mine)'"))],
+        ["a1 c1", "b1 c1"]
+    );
     assert!(game.after(&game.start(), "pair:b1").is_ok() && game.after(&game.start(), "base:b1").is_err());
 }
 
@@ -331,6 +377,10 @@ fn wordings_that_come_to_mind() {
     assert_eq!(game.board().cell("b1_a1"), game.board().cell("a1_b1"));
     for (script, advice) in [
         ("pick cell in empty; require row(cell) > 1", "`row_of(cell)`"),
+        ("opponent(one) = 1", "`opponent { name = ... }`"),
+        ("pick cell in not occupied", "`all - cells`"),
+        ("place shift(a1, 2 * forward)", "times: 2"),
+        ("swap a1, b1", "`swap` is not a statement"),
         ("place a1 as theirs", "`opponent { place"),
         ("pick at in mine; at = beside(at); require row_of(at) > 1", "`at = first(...)`"),
         ("while full { again }", "`repeat 10 while"),

@@ -360,7 +360,12 @@ impl Game {
             }
             _ if variable.items.is_some() => {
                 let description = self.description();
-                let names = if variable.items == Some(Items::Words) { &description.words } else { &description.shapes };
+                let kinds = (0..=description.kinds.len() as i64).map(|kind| description.item_name(Items::Kinds, kind));
+                let names = match variable.items {
+                    Some(Items::Words) => &description.words,
+                    Some(Items::Kinds) => &kinds.collect(),
+                    _ => &description.shapes,
+                };
                 (names.iter().position(|name| name.eq_ignore_ascii_case(text)).map(|at| at as i64), listed(names))
             }
             Type::Truth => (text.parse::<bool>().ok().map(|truth| -i64::from(truth)), "true or false".to_owned()),

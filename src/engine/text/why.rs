@@ -19,7 +19,12 @@ impl Game {
     pub(super) fn objections(&self, position: &Position, colour: Colour, readings: &[Move]) -> Vec<String> {
         let rules = &self.description().rules;
         let mut found: Vec<(usize, String)> = Vec::new();
-        for reading in readings {
+        let lays = |pick: Pick| matches!(pick, Pick::Option(it) if self.description().placements.contains_key(&it));
+        // Cells that make a shape are not also taken for so many picks.
+        let is_shape = |other: &Move| other.picks().any(lays);
+        let is_meant =
+            |it: &&Move| is_shape(it) || !readings.iter().any(|other| other.rule() == it.rule() && is_shape(other));
+        for reading in readings.iter().filter(is_meant) {
             let Some(rule) = reading.rule().map(|rule| &rules[rule]) else {
                 let reason = if self.description().swap {
                     "only the second player may swap, in place of their first move"
@@ -33,7 +38,6 @@ impl Game {
                 found.extend(self.better_move(position, colour, *reading).map(|reason| (2 * limits::PICKS, reason)));
                 continue;
             };
-            let lays = |pick: Pick| matches!(pick, Pick::Option(it) if self.description().placements.contains_key(&it));
             let pick = |at: usize| match reading.picks().skip(at.saturating_sub(1)).take(at.min(1) + 1).any(lays) {
                 true => self.short_name(*reading),
                 false => self.short_name(Move::new(reading.rule().unwrap_or(0), reading.picks().nth(at))),

@@ -5,6 +5,8 @@ use rayon::prelude::*;
 
 /// Deeper than any count that could finish, except in a game of forced moves.
 const DEEPEST: usize = 200;
+/// More ways to set a game up than any count could go through.
+const STARTS: usize = 1_000_000_000;
 /// Positions one move on that are held at once, for the threads to share.
 const BRANCHES: usize = 4096;
 
@@ -21,6 +23,7 @@ pub fn perft(game: &Game, start: &Position, depth: usize, progress: &Progress) -
     if depth > DEEPEST {
         return Err(Error::new(format!("a depth of {depth} is past the limit of {DEEPEST}")));
     }
+    check_starts(game, start)?;
     let (mut first, mut later) = (vec![0; depth], vec![0_u64; depth.saturating_sub(1)]);
     let mut count_below = |branches: &mut Vec<Position>| -> Result<()> {
         progress.add_work(branches.len() as u64);
@@ -43,6 +46,17 @@ pub fn perft(game: &Game, start: &Position, depth: usize, progress: &Progress) -
     })?;
     count_below(&mut branches)?;
     Ok(first.into_iter().take(1).chain(later).collect())
+}
+
+/// Refuses a set-up that chance can deal in too many ways, judged by one deal.
+fn check_starts(game: &Game, start: &Position) -> Result<()> {
+    let (mut position, mut ways) = (start.clone(), 1_usize);
+    while position.node() == Node::Chance && ways <= STARTS {
+        ways = ways.saturating_mul(game.chances(&position).len());
+        game.apply(&mut position, &Step::Chance(0))?;
+    }
+    let error = || Error::new(format!("chance can begin this game in more than the limit of {STARTS} ways"));
+    if ways > STARTS { Err(error().help("count from one of them, with --position or --moves")) } else { Ok(()) }
 }
 
 /// Lists that are kept for reuse.

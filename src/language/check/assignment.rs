@@ -23,7 +23,7 @@ impl Checker<'_> {
     /// Notes where a name of a single cell was bound, and says whether it is known to grow into a set.
     pub(super) fn may_grow(&mut self, local: Local, name: &str, span: Span) -> bool {
         self.bound_at.insert(local, (span, name.to_owned()));
-        self.growing.contains(&self.bound_at[&local])
+        self.hindsight.growing.contains(&self.bound_at[&local])
     }
 
     /// Gives a value a name. Unless it is constant, it is evaluated here, once.
@@ -89,7 +89,7 @@ impl Checker<'_> {
             (Some(Some(local)), _) => {
                 let (model, typed) = (self.word(name)?, typed?);
                 if model.is_cell() && matches!(typed.value, Value::Set(_) | Value::List(_) | Value::Tile(..)) {
-                    self.growing.extend(self.bound_at.get(&local).cloned());
+                    self.hindsight.growing.extend(self.bound_at.get(&local).cloned());
                 }
                 Action::Let(local, self.like(&model, &typed)?)
             }
@@ -131,6 +131,10 @@ impl Checker<'_> {
             None if self.variable(&name.text).is_some() => {
                 let help = format!("declare it as `{} = {{ cells = 0 }}`, or as a `bag(...)`", name.text);
                 return Err(self.log.advise(name.span, format!("`{}` holds only one value", name.text), help));
+            }
+            None if name.text == "opponent" => {
+                let help = "write `opponent { name = ... }`".to_owned();
+                return Err(self.log.advise(name.span, "`opponent(...)` only reads a value", help));
             }
             None => return Err(self.no_variable(name)),
         };

@@ -50,6 +50,11 @@ impl Checker<'_> {
             }
             Form::Prefix(Rule::NOT, part) => match self.phrase(part)? {
                 Typed { value: Value::Test(cells), .. } => Value::Test(self.all().without(&cells)),
+                Typed { value: Value::Set(_) | Value::Cell(_), span } => {
+                    let help = "`all - cells` is the other cells, and `not any(cells)` says that there are none";
+                    let message = "expected true or false, but this is a set of cells";
+                    return Err(self.log.advise(span, message, help.to_owned()));
+                }
                 other => Value::Truth(self.truth(&other)?.not()),
             },
             Form::Prefix(_, part) => {

@@ -103,8 +103,14 @@ impl Names {
     }
 }
 
-/// The names that start as a single cell and are later given a set, each with the statement that binds it.
-pub(super) type Growing = BTreeSet<(Span, String)>;
+/// What is found out too late in one reading of a file, and is known from the start of the next.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Hindsight {
+    /// The names that start as a single cell and are later given a set, each with the statement that binds it.
+    growing: BTreeSet<(Span, String)>,
+    /// The words in quotes, if some were first met after a variable had to stand for each.
+    words: Vec<String>,
+}
 
 /// A name bound by `pick` or `let`, or an argument of a definition.
 struct Binding {
@@ -125,11 +131,17 @@ pub(super) struct Checker<'a> {
     pub options: Vec<String>,
     pub placements: BTreeMap<usize, Vec<Way>>,
     pub dice: Vec<Die>,
-    /// More are added as they are found, and the file must then be checked again.
-    pub growing: &'a mut Growing,
+    /// If this changes, the file must be checked again.
+    hindsight: &'a mut Hindsight,
     bound_at: BTreeMap<Local, (Span, String)>,
-    /// The words that nothing has been given yet, each with where it is first compared.
-    only_compared: BTreeMap<usize, Span>,
+    /// Each word that is compared, with the first place.
+    compared_words: BTreeMap<usize, Span>,
+    /// The words that something is given.
+    given_words: BTreeSet<usize>,
+    /// The words that stand for nothing somewhere, for want of a definition.
+    meaningless_words: BTreeSet<String>,
+    /// Whether some value that may be any word has stood for their definitions.
+    needs_all_words: bool,
     /// The calls such as `row(cell)`, which are easily taken for numbers.
     bands_of_cells: BTreeSet<Span>,
     /// The directions that `clockwise(...)` has made.
@@ -155,10 +167,10 @@ pub(super) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(names: Names, log: &'a mut Log, growing: &'a mut Growing) -> Checker<'a> {
+    pub fn new(names: Names, log: &'a mut Log, hindsight: &'a mut Hindsight) -> Checker<'a> {
         Checker {
             log,
-            names,
+            names: Names { words: hindsight.words.clone(), ..names },
             board: Rc::new(Board::graph(Vec::new(), &[])),
             diagram: Vec::new(),
             me: Colour::First,
@@ -166,9 +178,12 @@ impl<'a> Checker<'a> {
             options: Vec::new(),
             placements: BTreeMap::new(),
             dice: Vec::new(),
-            growing,
+            hindsight,
             bound_at: BTreeMap::new(),
-            only_compared: BTreeMap::new(),
+            compared_words: BTreeMap::new(),
+            given_words: BTreeSet::new(),
+            meaningless_words: BTreeSet::new(),
+            needs_all_words: false,
             bands_of_cells: BTreeSet::new(),
             turns: Vec::new(),
             ranks: 0,

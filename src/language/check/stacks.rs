@@ -54,13 +54,18 @@ impl Checker<'_> {
         } else {
             call[1].value.clone()
         };
-        let (all, depth) = (self.all(), self.whole(&call[0])?.settled());
+        let all = self.all();
         let at = |expr: &Expr, depth: i64| match depth {
             1 => expr.clone(),
             _ => {
                 sunk(expr, &stacks, depth as usize - 2, &stacks.covered_numbers().below(&Expr::number(depth - 1), &all))
             }
         };
+        if let (Value::Set(cells), Value::Range(_) | Value::List(_)) = (&value, &call[0].value) {
+            let depths = self.fixed_numbers(&call[0])?.into_iter().filter(|it| (1..=stacks.most as i64).contains(it));
+            return Ok(Value::Set(Expr::union_of(depths.map(|depth| at(cells, depth)))));
+        }
+        let depth = self.whole(&call[0])?.settled();
         if let (Value::Set(cells), false) = (&value, depth.is_constant()) {
             let layers = (1..=stacks.most as i64).map(|each| at(cells, each).only_if(&depth.is(each)));
             return Ok(Value::Set(Expr::union_of(layers)));

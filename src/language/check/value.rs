@@ -143,7 +143,7 @@ impl Checker<'_> {
     pub fn mismatch(&mut self, found: &Typed, wanted: &str) -> Logged {
         if let (Value::Set(cells), "a single cell") = (&found.value, wanted)
             && let Term::Local(local) = cells.term()
-            && let Some((_, name)) = self.bound_at.get(local).filter(|bound| self.growing.contains(bound))
+            && let Some((_, name)) = self.bound_at.get(local).filter(|bound| self.hindsight.growing.contains(bound))
         {
             let help = format!(
                 "`{name}` is given a set that may hold several cells; if it holds one, write `{name} = first(...)`"
@@ -177,6 +177,9 @@ impl Checker<'_> {
             ),
             Value::Whole(_) if wanted == "true or false" => Some("compare it, as in `... > 0`"),
             Value::Fraction(_) if wanted == "a whole number" => Some("`floor(...)` rounds down"),
+            Value::Ways(_) if wanted.contains("number") => {
+                Some("`shift(cells, direction, times: 2)` takes two steps, and `reverse(direction)` is the other way")
+            }
             Value::Ways(_) if wanted.contains("cell") => Some("`shift(cells, direction)` takes a step"),
             _ => None,
         };

@@ -2,9 +2,9 @@
 
 use super::{Checker, Typed, Value};
 use crate::language::diagnostics::Checked;
-use crate::language::syntax::is_name;
+use crate::language::syntax::{is_keyword, is_name};
 use crate::language::tree::Expr;
-use crate::language::{Span, did_you_mean};
+use crate::language::{Span, did_you_mean, suggest};
 use crate::limits;
 
 impl Checker<'_> {
@@ -17,16 +17,26 @@ impl Checker<'_> {
         };
         let words = &mut self.names.words;
         let at = words.iter().position(|known| known.eq_ignore_ascii_case(text)).unwrap_or(words.len());
-        if !is_name(text) || at == limits::BAG_ITEMS || words.get(at).is_some_and(|known| known != text) {
-            let message =
-                format!("a game has up to {} words, which are names and differ by more than case", limits::BAG_ITEMS);
+        let objection = match words.get(at) {
+            _ if !is_name(text) && !is_keyword(text) => {
+                Some("a word is of letters, digits and `_`, and begins with a letter".to_owned())
+            }
+            Some(known) if known != text => Some(format!("this differs from the word `{known}` only by case")),
+            None if at == limits::BAG_ITEMS => Some(format!("a game has up to {} words", limits::BAG_ITEMS)),
+            _ => None,
+        };
+        if let Some(message) = objection {
             return Err(self.log.error(typed.span, message));
         } else if at == words.len() {
             words.push(text.clone());
-            self.only_compared.insert(at, typed.span);
+            if self.needs_all_words {
+                self.hindsight.words.clone_from(words);
+            }
         }
-        if !is_compared {
-            self.only_compared.remove(&at);
+        if is_compared {
+            self.compared_words.entry(at).or_insert(typed.span);
+        } else {
+            self.given_words.insert(at);
         }
         Ok(Expr::number(at as i64))
     }
@@ -35,7 +45,10 @@ impl Checker<'_> {
     pub(super) fn meanings(&mut self, word: &Expr, span: Span, wanted: &str) -> Checked<Vec<(Typed, Expr)>> {
         let (least, most) = word.range();
         let words = self.names.words.iter().cloned().zip(0..).filter(|(_, number)| (least..=most).contains(number));
-        let defined: Vec<_> = words.filter(|(name, _)| self.names.definitions.contains_key(name)).collect();
+        let (defined, others): (Vec<_>, Vec<_>) =
+            words.partition(|(name, _)| self.names.definitions.contains_key(name));
+        self.meaningless_words.extend(others.into_iter().map(|(name, _)| name));
+        self.needs_all_words |= most >= self.names.words.len() as i64;
         if defined.is_empty() {
             return Err(self.mismatch(&Typed { value: Value::Word(word.clone()), span }, wanted));
         }
@@ -45,10 +58,20 @@ impl Checker<'_> {
         defined.into_iter().map(meaning).collect()
     }
 
+    /// Call it before the unused definitions are checked, which counts as using them.
+    pub fn warn_of_misspelt_meanings(&mut self) {
+        for (name, definition) in self.names.definitions.iter().filter(|(name, _)| !self.used.contains(*name)) {
+            if let Some(word) = suggest(name, &self.meaningless_words) {
+                let message = format!("no rule uses `{name}`, and the word '{word}' stands for nothing");
+                self.log.warn(definition.span, message, format!("did you mean `{word}`?"));
+            }
+        }
+    }
+
     pub fn check_words(&mut self) {
         let words = &self.names.words;
-        let given = || (0..words.len()).filter(|at| !self.only_compared.contains_key(at)).map(|at| &words[at]);
-        for (&at, &span) in &self.only_compared {
+        let given = || self.given_words.iter().map(|&at| &words[at]);
+        for (&at, &span) in self.compared_words.iter().filter(|(at, _)| !self.given_words.contains(at)) {
             self.log.advise(span, format!("nothing is ever `{}`", words[at]), did_you_mean(&words[at], given()));
         }
     }

@@ -15,7 +15,7 @@ mod words;
 pub(super) use words::known_words;
 mod variables;
 
-use super::check::{Body, Checker, Growing, Part};
+use super::check::{Body, Checker, Hindsight, Part};
 use super::description::{Description, End, Rule, Side, Verdict};
 use super::diagnostics::{Checked, Log, Logged};
 use super::document::{Entry, Kind, Table, section};
@@ -28,24 +28,24 @@ use crate::board::Colour;
 use dice::Contested;
 use std::path::Path;
 
-/// A file is read again whenever a name turns out to grow from a cell into a set, which may make others grow.
+/// A file is read again whenever a reading adds to its `Hindsight`, which may bring more to light.
 const MOST_READINGS: usize = 8;
 
 /// Merges, parses and checks a source. Independent errors come together.
 pub(crate) fn describe(source: &Source) -> Result<Description, Diagnostics> {
-    let (mut log, mut growing) = (Log::default(), Growing::new());
+    let (mut log, mut hindsight) = (Log::default(), Hindsight::default());
     let mut result = Err(Logged);
     for _ in 0..MOST_READINGS {
-        let known = growing.len();
+        let known = hindsight.clone();
         log = Log::default();
-        result = read(source, &Contested::default(), &mut growing, &mut log);
-        if growing.len() == known {
+        result = read(source, &Contested::default(), &mut hindsight, &mut log);
+        if hindsight == known {
             break;
         }
     }
     if let Some(contested) = result.as_ref().ok().and_then(Contested::of) {
         log = Log::default();
-        result = read(source, &contested, &mut growing, &mut log);
+        result = read(source, &contested, &mut hindsight, &mut log);
     }
     let diagnostics = log.finish(source);
     match result {
@@ -54,7 +54,7 @@ pub(crate) fn describe(source: &Source) -> Result<Description, Diagnostics> {
     }
 }
 
-fn read(source: &Source, contested: &Contested, growing: &mut Growing, log: &mut Log) -> Checked<Description> {
+fn read(source: &Source, contested: &Contested, hindsight: &mut Hindsight, log: &mut Log) -> Checked<Description> {
     if source.files.is_empty() {
         return Err(log.error(None, "this source holds no file"));
     }
@@ -62,7 +62,7 @@ fn read(source: &Source, contested: &Contested, growing: &mut Growing, log: &mut
     let top = merge(source, log)?;
     let parameters = parameters::read(&top, source, log)?;
     let names = names::read(&top, parameters, log)?;
-    let mut checker = Checker::new(names, log, growing);
+    let mut checker = Checker::new(names, log, hindsight);
     board::read(&top, &mut checker)?;
     let layers = variables::stacks(&top, &mut checker)?;
     let diagram = board::diagram(&top, &mut checker).unwrap_or_default();
@@ -126,6 +126,7 @@ fn read(source: &Source, contested: &Contested, growing: &mut Growing, log: &mut
     let turn = turn::read(&top, &mut description, &mut checker);
     let _ = description.sides.iter().try_for_each(|side| dice::check(&description, side, checker.log));
     contested.watch(&mut description);
+    checker.warn_of_misspelt_meanings();
     check_unused(&mut checker);
     checker.check_words();
     check_complete(&top, &description, checker.log);

@@ -10,8 +10,11 @@ use crate::language::diagnostics::Checked;
 use crate::language::diagram::Diagram;
 use crate::language::document::{Entry, Kind, Table, section};
 use crate::language::keys::check_keys;
+use crate::language::suggest;
+use crate::language::syntax::is_name;
 use crate::language::tree::{Expr, Term, Type};
 use crate::limits;
+use std::collections::BTreeMap;
 
 fn whole(entry: &Entry, least: i64, most: i64, checker: &mut Checker<'_>) -> Checked<i64> {
     constant(entry, checker).and_then(|typed| checker.fixed_whole(&typed, least, most))
@@ -59,12 +62,36 @@ fn is_on_cells(entry: &Entry, players: &[String; 2]) -> bool {
 }
 
 /// What one colour's entry, or a shared one, declares: its sort if it is a compound, and its variables.
-fn declared(
-    name: &str,
-    entry: &Entry,
-    model: &mut Option<Value>,
-    checker: &mut Checker<'_>,
-) -> Checked<(Option<Sort>, Vec<Variable>)> {
+type Declared = (Option<Sort>, Vec<Variable>);
+
+fn bag_of(name: &str, of: Items, counts: &BTreeMap<i64, Expr>, checker: &Checker<'_>) -> Declared {
+    let part = |(item, count): (&i64, &Expr)| {
+        let name = format!("{name}.{}", checker.names.item_name(of, *item));
+        Variable { initial: count.clone(), ..Variable::hidden(name, Type::Number, Role::InBag) }
+    };
+    (Some(Sort::Bag { of, items: counts.keys().copied().collect() }), counts.iter().map(part).collect())
+}
+
+/// Lets each player's bag hold what the other's lists too.
+fn share_items(name: &str, each: &mut [Declared], checker: &Checker<'_>) {
+    let mut listed = BTreeMap::new();
+    for (sort, _) in &*each {
+        let Some(Sort::Bag { items, .. }) = sort else { return };
+        listed.extend(items.iter().map(|&item| (item, Expr::number(0))));
+    }
+    let of = |sort: &Option<Sort>| if let Some(Sort::Bag { of, .. }) = sort { Some(*of) } else { None };
+    if listed.len() > limits::BAG_ITEMS || each.windows(2).any(|pair| of(&pair[0].0) != of(&pair[1].0)) {
+        return;
+    }
+    for own in each {
+        let (Some(Sort::Bag { of, items }), parts) = &*own else { continue };
+        let mut counts = listed.clone();
+        counts.extend(items.iter().copied().zip(parts.iter().map(|part| part.initial.clone())));
+        *own = bag_of(name, *of, &counts, checker);
+    }
+}
+
+fn declared(name: &str, entry: &Entry, model: &mut Option<Value>, checker: &mut Checker<'_>) -> Checked<Declared> {
     if let Some(table) = on_cells(entry, &checker.names.players) {
         check_keys(table, &["cells", "range"], "in a number on each cell", checker.log);
         let (mut low, mut high) = (0, 255);
@@ -80,6 +107,16 @@ fn declared(
         };
         return Ok((Some(Sort::Numbers { low, high }), (0..digits(high - low)).map(digit).collect()));
     }
+    if let Kind::Text(text) = &entry.kind
+        && let word = text.value.trim()
+        && word.chars().all(char::is_alphabetic)
+        && is_name(word)
+        && checker.board.cell(word).is_none()
+        && suggest(word, checker.known_words()).is_none()
+    {
+        let help = format!("a word has quotes of its own, as in {name} = \"'{word}'\"");
+        return Err(checker.log.advise(entry.span, format!("unknown word `{word}`"), help));
+    }
     let typed = constant(entry, checker)?;
     if let Value::Bag(bag) = &typed.value {
         let is_sound = |count: &Expr| count.as_number().is_some_and(|count| (0..=limits::BAG_COUNT).contains(&count));
@@ -88,16 +125,11 @@ fn declared(
                 .log
                 .error(typed.span, "this adds or takes something that its bag does not list or hold"));
         }
-        let part = |(item, count): (&i64, &Expr)| {
-            let name = format!("{name}.{}", checker.names.item_name(bag.of, *item));
-            Variable { initial: count.clone(), ..Variable::hidden(name, Type::Number, Role::InBag) }
-        };
-        let sort = Sort::Bag { of: bag.of, items: bag.counts.keys().copied().collect() };
-        return Ok((Some(sort), bag.counts.iter().map(part).collect()));
+        return Ok(bag_of(name, bag.of, &bag.counts, checker));
     }
     let model = model.get_or_insert(match &typed.value {
         Value::Cell(expr) => Value::Set(expr.clone()),
-        Value::List(_) | Value::Kind(_) => Value::Set(checker.set(&typed)?),
+        Value::List(_) => Value::Set(checker.set(&typed)?),
         Value::Text(_) => Value::Word(Expr::number(0)),
         other => other.clone(),
     });
@@ -106,6 +138,7 @@ fn declared(
     let (of, name) = (initial.type_of(), name.to_owned());
     let (fraction, items) = match model {
         Value::Word(_) => (false, Some(Items::Words)),
+        Value::Kind(_) => (false, Some(Items::Kinds)),
         Value::Shape(_) => (false, Some(Items::Shapes)),
         _ => (matches!(model, Value::Fraction(_)), None),
     };
@@ -130,19 +163,22 @@ pub(super) fn read(
         let entries = if is_shared { [entry; 2] } else { by_player(entry, &players, checker.log)? };
         let is_each = matches!(entry.kind, Kind::Table(_)) && !is_shared || contested.own.contains(name);
         let owners = if is_each { Colour::BOTH.map(Some).to_vec() } else { vec![None] };
-        let (mut model, mut sorts) = (None, Vec::new());
-        for (owner, entry) in owners.into_iter().zip(entries) {
+        let (mut model, mut each) = (None, Vec::new());
+        for (owner, entry) in owners.iter().zip(entries) {
             checker.me = owner.unwrap_or(Colour::First);
-            let (sort, parts) = declared(name, entry, &mut model, checker)?;
-            if sorts.iter().any(|other| *other != sort) {
-                let message =
-                    "both players must have the same range, or list the same things; a bag may hold none of some";
-                return Err(checker.log.advise(entry.span, message, "as in `bag(1..3, times: 0) + 2`".to_owned()));
-            }
+            each.push(declared(name, entry, &mut model, checker)?);
+        }
+        share_items(name, &mut each, checker);
+        if each.windows(2).any(|pair| pair[0].0 != pair[1].0) {
+            let most = limits::BAG_ITEMS;
+            let message =
+                format!("both players must have the same range, or bags of one sort with {most} things at most");
+            return Err(checker.log.error(entries[1].span, message));
+        }
+        for (owner, (sort, parts)) in owners.into_iter().zip(each) {
             let range = variables.len()..variables.len() + parts.len();
-            compounds.extend(sort.clone().map(|sort| Compound { name: name.clone(), owner, sort, parts: range }));
+            compounds.extend(sort.map(|sort| Compound { name: name.clone(), owner, sort, parts: range }));
             variables.extend(parts.into_iter().map(|part| Variable { owner, counter, ..part }));
-            sorts.push(sort);
         }
         Ok(())
     };
