@@ -133,7 +133,8 @@ impl Rulebook {
     fn for_list(&self, record: &Record) -> Result<Game> {
         let words =
             record.entries.iter().filter_map(|it| if let Entry::Step(word) = it { Some(&**word) } else { None });
-        let mut settings = [self.base.settings_implied(words), record.settings.clone()].concat();
+        let mut settings = self.base.settings_implied(words);
+        settings.extend(pgn::size_implied(record, &self.base).into_iter().chain(record.settings.clone()));
         for name in ["size", "komi"].into_iter().filter(|name| self.has(name)) {
             settings.extend(record.property(name).map(|value| (name.to_string(), value.to_string())));
         }

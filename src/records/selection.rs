@@ -81,7 +81,14 @@ impl Condition {
     /// Whether the moves of one side of a game pass. A record without the property passes only `!=`.
     pub(crate) fn holds(&self, found: &Found, side: Colour) -> bool {
         let actual = property(found, &self.name, side).unwrap_or_default();
-        let order = self.order(&actual);
+        // A date such as 2020.??.?? passes if its first and last days do.
+        let is_partial = actual.ends_with(".??") && self.operator != "~" && !self.value.contains('?');
+        let day = |end: &str| actual.replace("??.??", end).replace("??", &end[3..]);
+        if is_partial { ["01.01", "12.31"].iter().all(|end| self.admits(&day(end))) } else { self.admits(&actual) }
+    }
+
+    fn admits(&self, actual: &str) -> bool {
+        let order = self.order(actual);
         match self.operator {
             "~" => actual.to_lowercase().contains(&self.value.to_lowercase()),
             "=" | "==" => order == Some(Ordering::Equal),
@@ -96,6 +103,13 @@ impl Condition {
 
     /// How a record's value stands to the condition's, if they are of one kind.
     fn order(&self, actual: &str) -> Option<Ordering> {
+        let parts = |text: &str| text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
+        // Round 1.10 comes after round 1.9.
+        if sgf::long_name(&self.name).eq_ignore_ascii_case("round")
+            && let Some((left, right)) = parts(actual).zip(parts(&self.value))
+        {
+            return Some(left.cmp(&right));
+        }
         match (Value::of(actual), Value::of(&self.value)) {
             (left, right) if std::mem::discriminant(&left) == std::mem::discriminant(&right) => {
                 left.partial_cmp(&right)

@@ -110,9 +110,36 @@ fn pasted_moves_are_those_of_their_names() {
 #[test]
 fn a_transcript_is_a_position_and_sets_what_it_implies() {
     assert_eq!(json(&["show", "connect4", "--position", "4453"]), json(&["show", "connect4", "--moves", "4 4 5 3"]));
+    assert_eq!(json(&["show", "reversi", "--position", "1. F5 d6"]), json(&["show", "reversi", "--moves", "f5d6"]));
+    assert!(error(&["show", "connect4", "--position", "48"]).contains("`48` is not a move"));
+    assert!(!error(&["show", "oware", "--position", "4 3 2"]).contains("move"));
+    assert!(
+        crate::support::run(&["why", "hex", ":s", "--moves", "c2", "--set", "swap=true"]).stdout.contains("is legal")
+    );
     let spelled = json(&["show", "hex", "--set", "size=5", "--set", "swap=true", "--moves", "c2 swap d1"]);
     assert_eq!(json(&["show", "hex", "--moves", "#5c1,c2:sa4"]), spelled);
     assert!(error(&["show", "hex", "--set", "swap=false", "--moves", "c2:s"]).contains("the swap rule is off"));
+}
+
+#[test]
+fn pasted_tags_and_positions_set_the_size_and_the_komi() {
+    let status = |tags: &str| {
+        let moves = format!("[Size \"3\"] {tags} 1. a2 a1 2. c1 b1 3. b2 c2 4. a3 b3 5. c3");
+        let shown = crate::support::run(&["show", "tak", "--moves", &moves]);
+        shown.stdout + &shown.stderr
+    };
+    assert!(status("").contains("white wins") && status("[Komi \"2\"]").contains("black wins"));
+    assert!(status("[Opening \"no-swap\"]").contains("its tag Opening is `no-swap`"));
+    assert!(refusal(&game("tak", ""), "", "[Size \"6\"] a1").contains("the size of these moves is 6"));
+    assert!(refusal(&game("chess", ""), "", "[Komi \"2\"] e4").contains("has no parameter `komi`"));
+    assert_eq!(json(&["show", "tak", "--position", "x4/x4/x4/x4 1 1"])["params"]["size"], 4);
+}
+
+#[test]
+fn judgements_may_touch_their_moves() {
+    let chess = game("chess", "");
+    let judged = text_after(&chess, "", "1. e4± e5‼ 2. Nf3+- N Nc6□ 3. Bb5+/= a6!?⩱");
+    assert_eq!(judged, text_after(&chess, "", "e4 e5 Nf3 Nc6 Bb5 a6"));
 }
 
 #[test]

@@ -112,6 +112,16 @@ fn tags_choose_and_group_by_the_colour_that_moves() {
 }
 
 #[test]
+fn rounds_and_partly_known_dates_compare_as_they_are_meant() {
+    let games = "[Date \"2020.??.??\"][Round \"1.10\"]\n1. e4 *\n[Date \"2021.02.03\"][Round \"1.1\"]\n1. d4 d5 *\n";
+    let folder = Folder::with(&[("a.pgn", games)]);
+    for (condition, moves) in [("date<=2020.12.31", 1), ("date>=2020.06.01", 2), ("round=1.1", 2), ("round>1.9", 1)] {
+        assert_eq!(folder.json(&format!("entropy chess a.pgn --where '{condition}'"))["moves"], moves, "{condition}");
+    }
+    assert_eq!(summary(&rulebook("chess"), "[Event \"a\"]\n1. e4 e5\n1. d4 d5"), ["e2e4 e7e5", "d2d4 d7d5"]);
+}
+
+#[test]
 fn pdn_and_othello_have_their_own_results() {
     let pdn = "[GameType \"21,B,8,8,N1,0\"]\n01. 11-15! 22-18(?) 02. 15x22 25x18 03. 8- 11 2-0\n\
         [FEN \"W:W18,K5:B14.\"]\n1... 18x9 0-2\n[GameType \"20\"]\n1. 32-28 1-1";
@@ -202,14 +212,15 @@ fn saving_keeps_what_people_wrote() {
 
 #[test]
 fn ptn_and_a_shuffled_start_are_saved_as_their_programs_expect() {
-    let ptn = "[Size \"3\"]\n[Player1 \"Ann\"]\n[TPS \"x3/1,1,x/2,x2 2 2\"]\n\n2. -- a1> {?}\n3. c2'' R-0\n";
+    let ptn =
+        "[Size \"3\"]\n[Komi \"2.5\"]\n[Player1 \"Ann\"]\n[TPS \"x3/1,1,x/2,x2 2 2\"]\n\n2. -- a1> {?}\n3. c2'' R-0\n";
     let folder = Folder::with(&[("a.ptn", ptn)]);
     assert_eq!(folder.json("entropy tak a.ptn --where player=Ann")["moves"], 1);
     folder.json("entropy tak a.ptn --ranks ranks");
     folder.json("entropy tak ranks --decode b.ptn");
     let saved = folder.read("b.ptn");
     assert!(
-        ptn.lines().take(3).all(|tag| saved.contains(tag)) && saved.ends_with("\n\n2. -- a1>\n3. c2 R-0\n"),
+        ptn.lines().take(4).all(|tag| saved.contains(tag)) && saved.ends_with("\n\n2. -- a1>\n3. c2 R-0\n"),
         "{saved}"
     );
     folder.run("match chess960 --players random --games 2 --max-moves 4 --save c.pgn", 0);

@@ -4,7 +4,7 @@ mod moves;
 mod read;
 mod write;
 
-pub(super) use moves::{check_tags, play};
+pub(super) use moves::{check_tags, play, size_implied};
 pub(super) use read::{Games, holds_game};
 pub(super) use write::{amend, check_fit, write};
 

@@ -1,26 +1,20 @@
 //! What the tags and moves of a PGN game mean under the rules.
 
 use super::POSITION;
+use crate::Result;
 use crate::board::Colour;
 use crate::engine::{Game, Node, Position};
-use crate::language::listed;
 use crate::records::rulebook::cause_of;
-use crate::records::text::quote;
 use crate::records::{Entry, Fault, Record, Replay, move_list};
-use crate::{Error, Result};
 
-/// Refuses a record whose tags tell of another game. What follows a comma in such a tag is detail.
+/// Refuses a record whose tags tell of another game.
 pub(in crate::records) fn check_tags(record: &Record, game: &Game) -> Result<()> {
-    for (name, values) in &game.notation().tags {
-        let is_ours = |theirs: &&str| {
-            values.iter().any(|it| theirs.split(',').next().unwrap_or("").trim().eq_ignore_ascii_case(it))
-        };
-        if let Some(theirs) = record.property(name).filter(|theirs| !is_ours(theirs)) {
-            let (theirs, ours) = (quote(theirs), listed(values.iter().take(1)));
-            return Err(Error::new(format!("its tag {name} is {theirs}, and that of {} is {ours}", game.name())));
-        }
-    }
-    Ok(())
+    record.properties.iter().try_for_each(|(name, value)| game.check_tag(name, value))
+}
+
+/// The size that a record's set-up tells.
+pub(in crate::records) fn size_implied(record: &Record, game: &Game) -> Option<(String, String)> {
+    game.size_implied(record.property(set_up_tag(game))?)
 }
 
 /// The tag that holds a set-up position.

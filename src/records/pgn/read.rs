@@ -117,7 +117,11 @@ impl<R: BufRead> Games<R> {
         }
         // Files that were joined keep their byte-order marks, and those of DOS their last character.
         let line = decode(&bytes).replace(['\u{feff}', '\u{1a}'], "");
-        for token in self.movetext.line(&line) {
+        for (index, token) in self.movetext.line(&line).into_iter().enumerate() {
+            let is_under_way = self.current.as_ref().is_some_and(|draft| draft.record.entries.len() > 1);
+            if index == 0 && token == Token::Number(1, false) && is_under_way {
+                self.finish(false);
+            }
             self.token(token);
             self.after_blank = false;
         }
@@ -146,7 +150,6 @@ impl<R: BufRead> Games<R> {
     fn token(&mut self, token: Token) {
         let begins_game = self.current.as_ref().is_some_and(|draft| match &token {
             Token::Tag(name, _) => draft.has_moves() || self.after_blank && draft.tags.contains(&name.to_lowercase()),
-            Token::Number(1, false) if self.after_blank && draft.record.entries.len() > 1 => true,
             // A result may be repeated.
             Token::Word(word) if is_result(word) && !self.after_blank => false,
             Token::Number(..) | Token::Word(_) => draft.record.ending.is_some(),

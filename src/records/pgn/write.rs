@@ -13,7 +13,8 @@ use crate::{Error, Result};
 
 const LINE_WIDTH: usize = 79;
 /// Other programs mind the case of these, which a move list loses.
-const USUAL_TAGS: &str = "WhiteElo BlackElo WhiteTitle BlackTitle ECO EventDate UTCDate UTCTime TimeControl PlyCount";
+const USUAL_TAGS: &str = "WhiteElo BlackElo WhiteTitle BlackTitle WhiteRatingDiff BlackRatingDiff WhiteFideId BlackFideId \
+    WhiteTeam BlackTeam ECO ECOUrl EventDate EventType EventCountry UTCDate UTCTime TimeControl PlyCount GameId";
 
 fn unfit(what: &str) -> Error {
     Error::new(format!("PGN, PDN and PTN cannot hold {what}"))
@@ -47,7 +48,7 @@ fn result(replay: &Replay, end: &Position) -> String {
     };
     // A move list's result is by seat.
     let stated = replay.property("result").filter(|_| end.colour(crate::Seat::First) == Colour::First);
-    stated.unwrap_or(reached).to_owned()
+    stated.map_or(reached, |it| if ["½-½", "1/2", "0.5-0.5"].contains(&it) { "1/2-1/2" } else { it }).to_owned()
 }
 
 /// The tags of a game whose moves begin at `start`.
@@ -70,8 +71,11 @@ fn tags(replay: &Replay, [start, end]: [&Position; 2], name: &str, format: Forma
     for (tag, values) in &game.notation().tags {
         replay.property(tag).or(values.first().map(String::as_str)).into_iter().for_each(|value| add(tag, value));
     }
-    let size = game.parameters().iter().find(|parameter| parameter.name == "size" && format == Format::Ptn);
-    size.into_iter().for_each(|size| add("Size", &size.value.to_string()));
+    for parameter in game.parameters().iter().filter(|_| format == Format::Ptn) {
+        if parameter.name == "size" || parameter.name == "komi" && parameter.value.number() != Some(0.0) {
+            add(&parameter.name, &parameter.value.to_string());
+        }
+    }
     let (own, source) = (game.position_text(start), game.source());
     let is_set_up = own != game.position_text(&game.start());
     // Other programs know only the usual start of the usual game.

@@ -253,19 +253,25 @@ impl Game {
         self.foreign().filter(|_| !self.fixed.fields.is_dealing(&position.words))?.write(position)
     }
 
+    /// The `size` that a foreign position's rows tell, where that is the number of rows and they have another.
+    pub(crate) fn size_implied(&self, text: &str) -> Option<(String, String)> {
+        let foreign = self.foreign().filter(|foreign| foreign.is_meant(text))?;
+        let board = foreign.field(&foreign.split(text), |field| matches!(field, Field::Rows | Field::Stacks)).pop()?;
+        let (theirs, ours) = (board.split('/').count(), self.board().size().1);
+        let size = self.parameters().iter().find(|it| it.name == "size" && it.value.number() == Some(ours as f64))?;
+        (theirs != ours && size.read(&theirs.to_string()).is_ok()).then(|| (size.name.clone(), theirs.to_string()))
+    }
+
     /// The position of a text that is not one of gamelab's own, for which `own` is the error.
     pub(in crate::engine::text) fn read_foreign(&self, text: &str, own: Error) -> Result<Position> {
-        let (foreign, word) = (self.foreign().map(|foreign| (foreign, foreign.read(text))), text.trim());
-        let has_rows = word.contains(char::is_whitespace) || word.contains(['/', '|']) && !word.contains('#');
-        let is_transcript = || self.notation().run_together && (self.runs_together(word) || self.is_one_move(word));
-        match foreign {
+        match self.foreign().map(|foreign| (foreign, foreign.read(text))) {
             Some((_, Ok(position))) => Ok(position),
             Some((foreign, Err(error))) if foreign.is_meant(text) => {
                 let error = error.at(format!("as {}", foreign.layout.name));
                 let help = self.position_in_notation(&self.start()).map(|it| format!("the start is written \"{it}\""));
                 Err(help.into_iter().fold(error, Error::help))
             }
-            _ if !has_rows && is_transcript() => self.after(&self.start(), text),
+            _ if self.is_transcript(text.trim()) => self.after(&self.start(), text),
             _ => Err(own),
         }
     }

@@ -5,13 +5,16 @@ use crate::engine::game::Game;
 use crate::engine::state::{Move, Phase, Position, Step};
 use crate::engine::text::readings::Readings;
 use crate::language::listed;
-use crate::language::notation::Style;
+use crate::language::notation::{Mark, Style};
 use crate::{Error, Result};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
 /// A longer text is no move in any notation.
 const LONGEST: usize = 1024;
+
+/// What annotators say of a move or a position, in signs that no move has.
+pub(super) const JUDGEMENTS: &str = "!?‼⁇⁉⁈±∓⩲⩱∞□'\"";
 
 /// A colour's turn to choose.
 pub(super) struct Choice<'a> {
@@ -24,11 +27,11 @@ pub(super) struct Choice<'a> {
 /// A text with plain dashes, and then with less and less of what annotators put after a move.
 fn bare_texts(game: &Game, text: &str) -> Vec<String> {
     let text = text.replace(['‐', '‑', '–', '—', '−'], "-").replace('×', "x");
-    let unjudged = text.trim_end_matches(['!', '?', '\'', '"', '*']);
+    let unjudged = text.trim_end_matches(|letter| JUDGEMENTS.contains(letter) || letter == '*');
     let is_count = |(_, count): &(&str, &str)| !count.is_empty() && count.bytes().all(|digit| digit.is_ascii_digit());
     // Elsewhere a `+` is part of the move, such as a promotion or a direction.
     let bare = if game.notation().style == Style::Algebraic || game.notation().check.is_some() {
-        let unchecked = unjudged.trim_end_matches(['+', '#', '†', '‡']);
+        let unchecked = unjudged.trim_end_matches(|letter| JUDGEMENTS.contains(letter) || "+#†‡-=/".contains(letter));
         unchecked.strip_suffix("e.p.").or(unchecked.strip_suffix("ep")).unwrap_or(unchecked)
     } else if game.board().tiling() == Tiling::Pits {
         // `F+3` tells the catch.
@@ -197,6 +200,9 @@ impl Game {
     ) -> Option<Result<Move>> {
         if !self.notation().is_declared || !position.chooses(colour) || position.fault.is_some() {
             return None;
+        }
+        if self.notation().marks.iter().any(|(word, mark)| word == text && word != "swap" && *mark != Mark::Ending) {
+            return Some(self.parse_move(position, position.seat(colour), "swap"));
         }
         let choice = Choice::new(self, position, colour);
         match choice.meanings(text)[..] {

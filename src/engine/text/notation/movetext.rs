@@ -1,6 +1,7 @@
 //! The text of games as PGN, PDN and PTN have it: tags, numbered moves, comments and variations.
 
 use crate::engine::game::Game;
+use crate::language::{Parameter, listed};
 use crate::{Error, Result};
 use std::borrow::Cow;
 
@@ -168,22 +169,76 @@ impl Movetext {
     }
 }
 
+/// The tokens of a text that was typed or pasted.
+fn pasted(text: &str) -> Vec<Token> {
+    let mut movetext = Movetext { is_typed: true, ..Movetext::default() };
+    let mut tokens: Vec<Token> = text.split(['\n', '\r']).flat_map(|line| movetext.line(line)).collect();
+    tokens.extend(movetext.close());
+    tokens
+}
+
 impl Game {
+    /// The parameter that a record's tag sets.
+    fn parameter_tagged(&self, tag: &str) -> Option<&Parameter> {
+        self.parameters().iter().find(|it| ["size", "komi"].contains(&&*it.name) && it.name.eq_ignore_ascii_case(tag))
+    }
+
+    /// The parameters that the tags of a pasted record set.
+    pub(super) fn settings_tagged(&self, text: &str) -> Vec<(String, String)> {
+        let setting = |token| match token {
+            Token::Tag(name, value) => Some((self.parameter_tagged(&name)?.name.clone(), value)),
+            _ => None,
+        };
+        pasted(text).into_iter().filter(|_| self.notation().is_declared).filter_map(setting).collect()
+    }
+
+    /// Refuses a tag that tells of another game. What follows a comma in it is detail.
+    pub(crate) fn check_tag(&self, name: &str, theirs: &str) -> Result<()> {
+        let (game, said) = (self.name(), theirs.split(',').next().unwrap_or("").trim());
+        let quoted: String = theirs.chars().take(40).collect();
+        match self.notation().tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)) {
+            Some((tag, ours)) if !ours.iter().any(|it| said.eq_ignore_ascii_case(it)) => {
+                let ours = listed(ours.iter().take(1));
+                Err(Error::new(format!("its tag {tag} is `{quoted}`, and that of {game} is {ours}")))
+            }
+            None if name.eq_ignore_ascii_case("komi")
+                && self.parameter_tagged(name).is_none()
+                && theirs.trim().parse() != Ok(0.0) =>
+            {
+                Err(Error::new(format!("its tag Komi is `{quoted}`, and {game} has no parameter `komi`")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As `check_tag`, and a size or a komi must be the game's too, unless the komi was set on purpose.
+    fn check_pasted_tag(&self, name: &str, theirs: &str) -> Result<()> {
+        let is_set = self.source().settings().iter().any(|(name, _)| name == "komi");
+        let parameter = self.parameter_tagged(name).filter(|it| it.name != "komi" || !is_set);
+        match parameter.filter(|it| theirs.trim().parse().ok() != it.value.number()) {
+            Some(Parameter { name, value, .. }) => {
+                Err(Error::new(format!("the {name} of these moves is {theirs}, and the game's is {value}")))
+            }
+            None => self.check_tag(name, theirs),
+        }
+    }
+
     /// The moves of a text that was pasted from a record: without its tags, numbers, comments, variations and result.
     pub(in crate::engine::text) fn main_line<'a>(&self, text: &'a str) -> Result<Cow<'a, str>> {
         if !self.notation().is_declared {
             return Ok(text.into());
         }
-        let (mut movetext, mut words) = (Movetext { is_typed: true, ..Movetext::default() }, Vec::new());
-        let tokens: Vec<Token> = text.split(['\n', '\r']).flat_map(|line| movetext.line(line)).collect();
-        let layout = self.notation().position.as_ref();
-        for token in tokens.into_iter().chain(movetext.close()) {
+        let (layout, mut words) = (self.notation().position.as_ref(), Vec::new());
+        for token in pasted(text) {
             match token {
                 Token::Word(word) => words.push(self.without_link(&word)?.into_owned()),
                 Token::Mistake(cause) => return Err(Error::new(cause)),
                 Token::Tag(name, _) if layout.is_some_and(|layout| layout.name.eq_ignore_ascii_case(&name)) => {
                     return Err(Error::new(format!("these moves start from the position in their tag `{name}`"))
                         .help("give that as the position, and the moves without it"));
+                }
+                Token::Tag(name, value) if value.contains(char::is_alphanumeric) => {
+                    self.check_pasted_tag(&name, &value)?
                 }
                 Token::Tag(..) | Token::Number(..) | Token::Note => {}
             }

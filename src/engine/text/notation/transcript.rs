@@ -1,7 +1,7 @@
 //! Moves that follow each other with nothing between, as in `f5d6c3`, `4453` or `c2:sf6e7`.
 
-use super::moves::Choice;
-use crate::board::Colour;
+use super::moves::{Choice, JUDGEMENTS};
+use crate::board::{Colour, Tiling};
 use crate::engine::game::Game;
 use crate::engine::state::{Move, Node, Position};
 use crate::engine::text::readings::digits_meet;
@@ -89,6 +89,17 @@ impl Game {
             || moves(word).any(|head| moves(&word[head.len()..]).next().is_some())
     }
 
+    /// Whether a text that is no board was meant as the moves that lead to one.
+    pub(super) fn is_transcript(&self, text: &str) -> bool {
+        let words: Vec<&str> = text.split_whitespace().map(|word| Game::split_number(word).1).collect();
+        let has_rows = text.contains('\n') || text.contains(['/', '|']) && !text.contains('#');
+        let is_whole = || words.len() == 1 && (self.runs_together(text) || self.is_one_move(text));
+        let are_seeds = self.board().tiling() == Tiling::Pits && text.starts_with(|it: char| it.is_ascii_digit());
+        let opens = |word: &&str| Game::openings(word, self.longest_move()).any(|head| self.is_one_move(head));
+        let opens_with_move = || !are_seeds && words.iter().find(|word| !word.is_empty()).is_some_and(opens);
+        self.notation().run_together && !has_rows && (is_whole() || opens_with_move())
+    }
+
     /// The parameters that some moves take for granted: the size of their link, and the swap rule if they have its mark.
     pub(crate) fn settings_implied<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Vec<(String, String)> {
         let (notation, mut settings) = (self.notation(), Vec::new());
@@ -105,6 +116,8 @@ impl Game {
     /// This game with the parameters that a position and moves imply, but for those that are set already.
     pub(crate) fn fitted_to(self, texts: [Option<&str>; 2]) -> Result<Game> {
         let mut implied = self.settings_implied(texts.into_iter().flatten().flat_map(str::split_whitespace));
+        implied.extend(texts[0].and_then(|position| self.size_implied(position)));
+        implied.extend(texts[1].map(|moves| self.settings_tagged(moves)).unwrap_or_default());
         implied.retain(|(name, _)| self.source().settings().iter().all(|(set, _)| set != name));
         if implied.is_empty() {
             return Ok(self);
@@ -134,9 +147,11 @@ impl Game {
 
     /// Whether a word only comments on the moves, as `e.p.` and `+-` do, or is a move's number without its dot.
     fn is_remark(&self, word: &str) -> bool {
-        let is_sign = word != "--" && word.chars().all(|letter| "!?+-=/#±∓⩲⩱∞□'\"".contains(letter));
+        let is_sign =
+            word != "--" && word.chars().all(|letter| JUDGEMENTS.contains(letter) || "+-=/#".contains(letter));
         let is_algebraic = self.notation().style == Style::Algebraic;
-        let is_aside = || ["e.p.", "e.p", "ep"].contains(&word) || word.bytes().all(|digit| digit.is_ascii_digit());
+        let is_aside =
+            || ["e.p.", "e.p", "ep", "N", "TN"].contains(&word) || word.bytes().all(|digit| digit.is_ascii_digit());
         self.notation().is_declared && (is_sign || is_algebraic && is_aside()) && !self.is_one_move(word)
     }
 }
