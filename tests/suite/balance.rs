@@ -59,6 +59,21 @@ fn a_range_without_a_fair_value_says_so() {
 }
 
 #[test]
+fn a_crossing_between_two_values_may_lie_anywhere_between_them() {
+    let (_, found) = balance("--vary komi=5,11,15,21");
+    assert_eq!((&found["even_at"]["low"], &found["even_at"]["high"]), (&json!(11.0), &json!(15.0)));
+}
+
+#[test]
+fn all_the_games_of_named_players_count() {
+    let found =
+        json(&Vec::from_iter("balance go --set size=3 --players random --games 40 --vary komi=3..9".split(' ')));
+    let last = found["trials"].as_array().unwrap().iter().rfind(|it| it["params"] == found["fairest"]).unwrap();
+    assert!(last["score"]["high"].as_f64().unwrap() > 0.4, "the test needs a last trial that might be fair");
+    assert!(found["score"]["high"].as_f64().unwrap() < 0.4 && found["fair"] == false);
+}
+
+#[test]
 fn constraints_bar_settings() {
     let (_, found) = balance("--vary komi=10..16:0.5 --require draw<=1%");
     assert!([12.5, 13.5].contains(&found["fairest"]["komi"].as_f64().unwrap()), "{}", found["fairest"]);

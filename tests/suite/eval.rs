@@ -111,7 +111,9 @@ fn bad_options_are_explained() {
         "error: --report will not write to mine.toml, since .toml is the ending of a game file\n  \
          help: give the output a name with another ending\n"
     );
-    assert!(error(&words("eval tictactoe --rollouts exact --rollout-players mcts")).contains("exact rollouts need"));
+    assert!(
+        error(&words("eval go --effort 1000 --rollouts exact --rollout-players mcts")).contains("exact rollouts need")
+    );
     assert!(error(&words("eval hex --set size=1 --moves a1")).contains("already over"));
     assert_eq!(run(&words("eval tictactoe --rollouts many")).status, 2);
 }

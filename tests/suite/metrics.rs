@@ -228,7 +228,7 @@ fn searching_rollout_players_see_a_forced_win() {
 
 #[test]
 fn a_run_can_be_cancelled() {
-    let plan = plan(&game("tictactoe", ""), json!({"players": "random", "games": 1_000_000_000, "rollouts": 0}));
+    let plan = plan(&game("tictactoe", ""), json!({"players": "random", "games": 50_000_000, "rollouts": 0}));
     let progress = Progress::default();
     std::thread::scope(|scope| {
         // A pool of its own, so that the other tests do not wait for this one.

@@ -96,6 +96,8 @@ impl Line {
     pub fn even_at(&self) -> Option<Estimate> {
         let (crossing, last) = (self.crossing.as_ref()?, (self.values - 1) as f64);
         let [low, mean, high] = [0.025, 0.5, 0.975].map(|chance| crossing.quantile(chance));
+        // Where in a gap between two values it lies is only the curves' guess.
+        let (low, high) = if low.ceil() > high { (low.floor(), high.ceil()) } else { (low, high) };
         let has = |test: fn(f64) -> bool| self.readings.iter().any(|reading| test(reading.score));
         let is_seen = has(|score| score >= 0.5) && has(|score| score <= 0.5);
         (is_seen && (0.0..=last).contains(&mean)).then_some(Estimate { mean, low, high })

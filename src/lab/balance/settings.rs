@@ -27,9 +27,21 @@ type Point = (usize, usize);
 struct Measurement {
     share: f64,
     score: Estimate,
+    /// The score in this and in the earlier measurements by the same players.
+    pooled: Estimate,
     /// Whether the seats may be even, given that another expert would score otherwise.
     is_fair: bool,
     evaluation: Arc<Evaluation>,
+}
+
+/// A new score together with the earlier ones, where the players are the same in every round.
+fn pool(earlier: &[Measurement], score: Estimate, evaluation: &Evaluation) -> Option<Estimate> {
+    let method = &evaluation.method;
+    let is_same = |it: &&Measurement| method.expert.is_none() && it.evaluation.method.players == method.players;
+    let same = earlier.iter().filter(is_same).map(|it| (it.score, it.evaluation.method.games));
+    let all = same.chain([(score, method.games)]);
+    let (points, games) = all.fold((0.0, 0), |sum, (score, games)| (sum.0 + score.mean * games as f64, sum.1 + games));
+    Estimate::share(points.round() as u64, games).filter(|_| games > method.games)
 }
 
 struct Search<'a> {
@@ -188,8 +200,10 @@ impl<'a> Search<'a> {
             };
             line.barred.extend(is_barred.then_some(place));
             let worth = Estimate::share((score.mean * games).round() as u64, games.round() as u64);
-            let is_fair = may_be_fair(score) || worth.is_some_and(may_be_fair);
-            self.measured.entry((index, place)).or_default().push(Measurement { share, score, is_fair, evaluation });
+            let earlier = self.measured.entry((index, place)).or_default();
+            let pooled = pool(earlier, score, &evaluation);
+            let is_fair = pooled.map_or_else(|| may_be_fair(score) || worth.is_some_and(may_be_fair), may_be_fair);
+            earlier.push(Measurement { share, score, pooled: pooled.unwrap_or(score), is_fair, evaluation });
         }
         points.chunk_by(|a, b| a.0 == b.0).for_each(|line| self.lines[line[0].0].refit());
         Ok(())
@@ -227,7 +241,7 @@ impl<'a> Search<'a> {
     fn answer(
         &self,
         point: Point,
-        &Measurement { score, is_fair, .. }: &Measurement,
+        &Measurement { pooled: score, is_fair, .. }: &Measurement,
         even_at: Option<Estimate>,
     ) -> Vec<String> {
         let (setting, name) = (describe(&self.settings(point)), &self.name);
@@ -277,7 +291,7 @@ impl<'a> Search<'a> {
             answer: fairest.map_or_else(unmet, |(point, it)| self.answer(point, it, even_at)),
             fairest: fairest.map(|(point, _)| self.settings(point).into_iter().collect()),
             fair: fairest.is_some_and(|(_, it)| it.is_fair),
-            score: fairest.map(|(_, it)| it.score),
+            score: fairest.map(|(_, it)| it.pooled),
             along: self.values[0].number().map(|_| self.name.clone()),
             even_at,
             trials: self.measured.iter().flat_map(|(&point, all)| all.iter().map(move |it| trial(point, it))).collect(),

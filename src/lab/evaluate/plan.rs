@@ -86,6 +86,15 @@ impl Plan {
             return Err(Error::new("the game is already over in this position, so there is nothing to measure"));
         }
         let options = &brief.options;
+        let rollouts_search = match &brief.rollout_players {
+            Named::Nobody => false,
+            Named::WithExpert(_) => true,
+            Named::Seated(players) => policies(players).is_none(),
+        };
+        // Said now, since an expert can take minutes to make.
+        if rollouts_search && options.rollouts == Some(Rollouts::Exact) {
+            return Err(Forecaster::inexact());
+        }
         let explained = |error| with_moves(error, game, start, &[]);
         let budget = needs_budget(brief).then(|| Budget::derive(game, start, options.effort, progress));
         let budget = budget.transpose().map_err(explained)?;

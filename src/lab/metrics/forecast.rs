@@ -70,15 +70,17 @@ pub(in crate::lab) struct Forecaster {
 }
 
 impl Forecaster {
+    /// Why players that search cannot play exact rollouts.
+    pub fn inexact() -> Error {
+        Error::new("exact rollouts need to know the chance of each move, and a search does not tell it")
+            .help("give --rollout-players `random` or a strategy from the game's file")
+    }
+
     pub fn new(game: &Game, players: Pair, rollouts: Rollouts) -> Result<Forecaster> {
         let exact = match (rollouts, policies(&players)) {
             (Rollouts::Count(_), _) => None,
             (Rollouts::Exact, Some(policies)) => Some(Exact::new(game, policies)),
-            (Rollouts::Exact, None) => {
-                let error =
-                    Error::new("exact rollouts need to know the chance of each move, and a search does not tell it");
-                return Err(error.help("give --rollout-players `random` or a strategy from the game's file"));
-            }
+            (Rollouts::Exact, None) => return Err(Forecaster::inexact()),
         };
         Ok(Forecaster {
             game: game.clone(),

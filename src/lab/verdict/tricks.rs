@@ -69,7 +69,8 @@ impl Findings<'_> {
         if let Some(best) = cheap.first() {
             let (count, player, score) = (cheap.len(), &best.player, spanned(best.score));
             let text = format!("None of {count} cheap strategies holds {top}; the best, `{player}`, scores {score}.");
-            self.otherwise(Topic::Tricks, "no_trick", Evidence::Measured, text);
+            let evidence = if best.score.mean < 0.5 { Evidence::Measured } else { Evidence::Unsettled };
+            self.otherwise(Topic::Tricks, "no_trick", evidence, text);
         }
     }
 }
