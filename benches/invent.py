@@ -2,7 +2,7 @@
 """`gamelab invent` beside random search with the same screen and processor time. Needs `cargo build --release`.
 
 Random search draws variants, drops those that fail `invent`'s screen of random games, gives each of the others the
-evaluation of `invent`'s semifinal, and picks the highest interest. It gets all the time that `invent` took, that of the
+evaluation of `invent`'s heat, and picks the highest interest. It gets all the time that `invent` took, that of the
 confirmations included. Each pick is then judged by `eval` on a seed that neither has used. No pick counts as 0.
 """
 
@@ -18,7 +18,7 @@ from expert import run
 
 COMMON = ["--max-moves", "400"]
 SCREEN = ["--players", "random", "--games", "64", "--rollouts", "0", "--metrics", "outcomes,length,branching"]
-SEMIFINAL = 0.1
+HEAT = 0.1
 FRESH_SEED = "1000000"
 
 
@@ -49,7 +49,7 @@ def is_sound(found: dict[str, Any]) -> bool:
 
 def random_search(binary: str, family: str, effort: float, seconds: float, seed: int) -> dict[str, Any] | None:
     axes = {name: values(parameter) for name, parameter in tomllib.loads(Path(family).read_text())["params"].items()}
-    rng, options = random.Random(seed), ["--metrics", "interest", f"--effort={SEMIFINAL * effort}", f"--seed={seed}"]
+    rng, options = random.Random(seed), ["--metrics", "interest", f"--effort={HEAT * effort}", f"--seed={seed}"]
     tried: list[tuple[float, dict[str, Any]]] = []
     while seconds > 0:
         params = {name: rng.choice(axis) for name, axis in axes.items()}

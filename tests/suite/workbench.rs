@@ -146,7 +146,7 @@ fn a_refined_winner_is_saved_without_replacing_a_file() {
     let server = Server::start();
     let form = json!({
         "draft": draft("extends = 'connect4'\nparams.connect = 3"),
-        "screen": "8", "by": "moves", "players": "random", "metrics": "length", "effort": "0.02",
+        "screen": "24", "by": "moves", "players": "random", "metrics": "length", "effort": "0.02",
     });
     let job = server.finished(&server.call("refine", form));
     let mut request = job["result"].clone();

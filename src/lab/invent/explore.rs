@@ -1,24 +1,25 @@
-//! The search: screen, measure roughly, look closer at the best and breed from them, and at last race the best of all.
+//! The search: screen, measure roughly, let experts look at the likeliest and breed from the best, and at last race those.
 //!
 //! A large search is several independent ones, so that shards need not talk to each other.
 
 use super::Search;
 use super::family::Family;
+use super::hunch::{Hunch, rank};
 use super::space::Member;
 use super::stage::Stage;
 use super::survey::Survey;
 use crate::lab::distribute::{Experiment, Runner};
 use crate::{Result, Rng};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 /// The variants that one independent search screens, at most.
 const ISLAND: usize = 250;
-/// The share of an island's variants that it has screened after each round, in fifths. The first round is random.
-const ROUNDS: [usize; 4] = [2, 3, 4, 5];
-/// In each round, one variant is looked at closely for every so many that the island screens in all.
-const PROMOTED: usize = 20;
-/// The same, for the heat and the semifinal.
-const RACED: [usize; 2] = [18, 50];
+/// The share of an island's variants that it has screened after each round, in eighths. The first round is random.
+const ROUNDS: std::ops::RangeInclusive<usize> = 2..=8;
+/// Of so many variants that are screened, one gets the close look, one the heat, and one the semifinal.
+const PROMOTED: [usize; 3] = [4, 16, 64];
+/// However small an island is, so many get the close look.
+const FEWEST: usize = 8;
 /// The best so many are parents.
 const PARENTS: usize = 5;
 /// After so many children that were seen before, a variant is drawn at random.
@@ -31,16 +32,15 @@ struct Island {
     /// Its share of a family that is small enough to try whole.
     listed: Option<Vec<Member>>,
     survey: Survey,
-    promoted: BTreeSet<Member>,
 }
 
 impl Island {
-    /// New variants, until so many fifths of its budget are screened.
-    fn propose(&mut self, family: &Family, fifths: usize) -> Vec<Member> {
-        let parents: Vec<Member> = self.survey.ranked(Stage::Close).take(PARENTS).cloned().collect();
+    /// New variants, until so many eighths of its budget are screened.
+    fn propose(&mut self, family: &Family, eighths: usize) -> Vec<Member> {
+        let parents: Vec<Member> = self.survey.finalists().into_iter().take(PARENTS).collect();
         let (survey, rng) = (&mut self.survey, &mut self.rng);
         let (mut new, mut repeats) = (Vec::new(), 0);
-        while survey.members().len() < (self.budget * fifths).div_ceil(5) {
+        while survey.members().len() < (self.budget * eighths).div_ceil(8) {
             let member = match &self.listed {
                 Some(listed) => listed[survey.members().len()].clone(),
                 None if parents.is_empty() || repeats >= PATIENCE => family.draw(rng),
@@ -55,12 +55,25 @@ impl Island {
         new
     }
 
-    /// The best of those that have not been looked at closely.
-    fn promote(&mut self, least: usize) -> Vec<Member> {
-        let waiting = self.survey.ranked(Stage::Rough).filter(|member| !self.promoted.contains(*member));
-        let best: Vec<Member> = waiting.take(self.budget.div_ceil(PROMOTED).max(least)).cloned().collect();
-        self.promoted.extend(best.iter().cloned());
-        best
+    /// The variants that a stage is to measure now: the best of the stage before, until it has had its share of them.
+    fn promote(&self, family: &Family, stage: Stage, least: usize) -> Vec<Member> {
+        let (survey, at) = (&self.survey, Stage::RANKING.iter().position(|it| *it == stage).unwrap_or(1) - 1);
+        let share = survey.members().len().div_ceil(PROMOTED[at]).max(least);
+        let mut waiting: Vec<&Member> =
+            survey.ranked(Stage::RANKING[at]).filter(|member| !survey.has_reached(member, stage)).collect();
+        if stage == Stage::Close {
+            let rough = survey.roughly();
+            let ranks: BTreeMap<_, _> = rough.iter().enumerate().map(|(at, &it)| (it, rank(at, rough.len()))).collect();
+            let measured: Vec<_> = survey.looked_at().into_iter().map(|member| (member, ranks[member])).collect();
+            let hunch = Hunch::of(family, &measured);
+            let guesses: BTreeMap<_, _> = waiting.iter().map(|&it| (it, hunch.guess((it, ranks[it])))).collect();
+            waiting.sort_by(|one, other| guesses[other].total_cmp(&guesses[one]));
+        }
+        let done = survey.survivors(stage) + survey.exits().filter(|(_, at, _)| *at == stage).count();
+        // Places that went to early variants must not shut out the best of all.
+        let leaders = survey.ranked(Stage::RANKING[at]).take(least);
+        let owed = leaders.filter(|member| !survey.has_reached(member, stage) && stage > Stage::Close).count();
+        waiting.into_iter().take(share.saturating_sub(done).max(owed)).cloned().collect()
     }
 }
 
@@ -75,8 +88,7 @@ impl Search {
                 rng.stream(index as u64).shuffle(&mut all);
                 all
             });
-            let (survey, promoted) = Default::default();
-            Island { rng: rng.stream(index as u64), budget: numbers.len(), listed, survey, promoted }
+            Island { rng: rng.stream(index as u64), budget: numbers.len(), listed, survey: Survey::default() }
         };
         (0..count).map(island).collect()
     }
@@ -105,19 +117,17 @@ impl Search {
             };
             Ok(members.into_iter().filter(is_sound).collect())
         };
-        for fifths in ROUNDS {
-            let new = from_each(&mut islands, |island| island.propose(family, fifths));
+        for eighths in ROUNDS {
+            let new = from_each(&mut islands, |island| island.propose(family, eighths));
             let sound = measure(&mut islands, new, Stage::Screen)?;
             measure(&mut islands, sound, Stage::Rough)?;
-            let best = from_each(&mut islands, |island| island.promote(wanted.div_ceil(2)));
-            measure(&mut islands, best, Stage::Close)?;
-        }
-        for (stages, share) in Stage::RANKING[1..].windows(2).zip(RACED) {
-            let best = from_each(&mut islands, |island| {
-                let places = island.budget.div_ceil(share).max(wanted);
-                island.survey.ranked(stages[0]).take(places).cloned().collect()
-            });
-            measure(&mut islands, best, stages[1])?;
+            let is_last = eighths == *ROUNDS.end();
+            for &stage in &Stage::RANKING[1..if is_last { 4 } else { 3 }] {
+                let least = if stage == Stage::Close { FEWEST.max(2 * wanted) } else { wanted };
+                let least = if is_last { least } else { 0 };
+                let best = from_each(&mut islands, |island| island.promote(family, stage, least));
+                measure(&mut islands, best, stage)?;
+            }
         }
         Ok(islands.into_iter().map(|island| island.survey).fold(Survey::default(), Survey::joined))
     }

@@ -75,6 +75,15 @@ impl<'a> Family<'a> {
         child
     }
 
+    /// The number of parameters in which two members differ, where values that lie near each other count for less.
+    pub fn distance(&self, one: &Member, other: &Member) -> f64 {
+        let apart = |(axis, (&one, &other)): (&Axis, (&usize, &usize))| match axis.is_ordered {
+            true => one.abs_diff(other) as f64 / (axis.values.len() - 1) as f64,
+            false => f64::from(one != other),
+        };
+        self.axes.iter().zip(one.iter().zip(other)).map(apart).sum()
+    }
+
     fn settings(&self, member: &Member) -> impl Iterator<Item = (&str, String)> {
         self.axes.iter().zip(member).map(|(axis, &index)| (axis.name.as_str(), axis.values[index].to_string()))
     }

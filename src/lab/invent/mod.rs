@@ -5,6 +5,7 @@ mod confirm;
 mod constraint;
 mod explore;
 mod family;
+mod hunch;
 mod refine;
 mod space;
 mod stage;

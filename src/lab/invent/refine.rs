@@ -118,7 +118,7 @@ impl Search {
         self.check()?;
         let editor = Editor::of(game.description());
         let excused = flaws(&*self.original(asked, Stage::Screen, runner)?, Stage::Screen).collect();
-        let lead = editor.komi(0.0).map(|_| self.original(asked, Stage::Semifinal, runner)).transpose()?;
+        let lead = editor.komi(0.0).map(|_| self.original(asked, Stage::Heat, runner)).transpose()?;
         let komis = lead.and_then(|it| it.skilled_view().margin).into_iter().flat_map(|lead| komis(lead.mean));
         let mut own = [editor.omissions(), editor.values()].concat();
         Rng::new(asked.options.seed).shuffle(&mut own);
@@ -139,7 +139,7 @@ impl Search {
         asked: &Experiment,
         runner: &Runner,
     ) -> Result<()> {
-        for stage in [Stage::Screen, Stage::Heat] {
+        for stage in [Stage::Screen, Stage::Close] {
             let mut judgements = self.judge(edits, &new, stage, asked, runner)?.into_iter();
             new.retain(|member| {
                 judgements.next().is_some_and(|judgement| survey.record(member.clone(), stage, judgement))
@@ -156,10 +156,10 @@ impl Search {
         asked: &Experiment,
         runner: &Runner,
     ) -> Result<()> {
-        let waiting = survey.ranked(Stage::Heat).filter(|member| !survey.has_reached(member, Stage::Semifinal));
+        let waiting = survey.ranked(Stage::Close).filter(|member| !survey.has_reached(member, Stage::Heat));
         let best: Vec<Member> = waiting.take(count).cloned().collect();
-        for (member, judgement) in best.iter().zip(self.judge(edits, &best, Stage::Semifinal, asked, runner)?) {
-            survey.record(member.clone(), Stage::Semifinal, judgement);
+        for (member, judgement) in best.iter().zip(self.judge(edits, &best, Stage::Heat, asked, runner)?) {
+            survey.record(member.clone(), Stage::Heat, judgement);
         }
         Ok(())
     }
@@ -218,7 +218,8 @@ impl Search {
                 found.entries.insert(label.clone(), edits.entries(member));
             }
         }
-        found.survivors.drain(..2);
+        // It has neither the rough stage nor the semifinal.
+        found.survivors = found.survivors[1..3].to_vec();
         Ok(Invention { size: edits.all.len() as u64, original: Some(Arc::unwrap_or_clone(original)), ..found })
     }
 }

@@ -22,11 +22,11 @@ pub(super) enum Stage {
     Screen,
     /// A few games between weak players.
     Rough,
-    /// A few between MCTS players that are less weak, since the weakest do not show which sound variant is better.
+    /// A glance by an expert, with its challengers. It tells more than MCTS does in the same time.
     Close,
-    /// A glance by an expert, with its challengers.
-    Heat,
     /// The same at five times the effort.
+    Heat,
+    /// And at three times that.
     Semifinal,
     /// The evaluation that the options ask for, on a seed that no other stage uses.
     Final,
@@ -53,9 +53,9 @@ impl Stage {
         let (divisor, games, effort, evidence) = match self {
             Stage::Screen | Stage::Final | Stage::Recheck => return None,
             Stage::Rough => (Some(16), 16.0, 0.002, 1.0),
-            Stage::Close => (Some(1), 18.0, 0.02, 18.0),
-            Stage::Heat => (None, 54.0, 0.02, 54.0),
-            Stage::Semifinal => (None, 144.0, 0.1, 216.0),
+            Stage::Close => (None, 18.0, 0.02, 54.0),
+            Stage::Heat => (None, 54.0, 0.1, 216.0),
+            Stage::Semifinal => (None, 144.0, 0.3, 540.0),
         };
         Some(Size { divisor, games, effort, evidence })
     }
@@ -64,7 +64,7 @@ impl Stage {
 impl Search {
     /// About the sum of the efforts of an invention's evaluations, at effort 1.
     pub(in crate::lab) fn inventing_effort(&self) -> f64 {
-        0.009 * self.screen as f64 + ((1 + RECHECK) * self.keep as u64) as f64
+        0.018 * self.screen as f64 + ((1 + RECHECK) * self.keep as u64) as f64
     }
 
     /// The same for a refinement.

@@ -122,6 +122,22 @@ impl Survey {
         all.into_iter().map(|(member, _)| member)
     }
 
+    /// Those that were measured closely, by all that is known of each, and last those that showed a flaw there or later.
+    pub(super) fn looked_at(&self) -> Vec<&Member> {
+        let is_close = |stage: &Stage| *stage >= Stage::Close;
+        let sound =
+            self.ranked_by(|record| record.promises.last_key_value().filter(|it| is_close(it.0)).map(|it| it.1));
+        sound.chain(self.exits().filter(|(_, stage, _)| is_close(stage)).map(|(member, ..)| member)).collect()
+    }
+
+    /// All that passed the rough stage, in its order.
+    pub(super) fn roughly(&self) -> Vec<&Member> {
+        let mut all: Vec<_> =
+            self.0.iter().filter_map(|(member, it)| Some((member, it.promises.get(&Stage::Rough)?))).collect();
+        all.sort_by(|(_, a), (_, b)| a.order(b));
+        all.into_iter().map(|(member, _)| member).collect()
+    }
+
     /// The variants that were measured closely: first by how far they came, and then by their promise.
     pub(super) fn finalists(&self) -> Vec<Member> {
         let mut seen = BTreeSet::new();
