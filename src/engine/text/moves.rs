@@ -65,6 +65,10 @@ impl Game {
         let is_rival =
             |other: &Move| other.rule() != chosen.rule() || same_but_for_case(&self.short_name(*other), &name);
         readings.moves.retain(|other| *other != chosen && is_rival(other));
+        // A shape's cells also read as so many picks, and it is costly to find that each such move is illegal.
+        if !description.placements.is_empty() {
+            readings.moves.retain(|other| !self.is_misshapen(*other));
+        }
         (if readings.are_all { name } else { self.full_name(chosen) }, readings.moves)
     }
 

@@ -81,13 +81,16 @@ impl Game {
     /// Whether a reading begins with a cell where its rule begins with an option, or the like.
     pub(super) fn is_misshapen(&self, reading: Move) -> bool {
         let (Some(rule), Some(pick)) = (reading.rule(), reading.picks().next()) else { return false };
-        let script = &self.description().side(Colour::First).moves[rule];
-        // A pick inside a branch may not be the first that is made.
-        let first = script.iter().find(|&statement| find(std::slice::from_ref(statement), &Action::is_pick).is_some());
-        matches!(
-            (first.map(|statement| &statement.action), pick),
-            (Some(Action::PickCell(..)), Pick::Option(_)) | (Some(Action::PickOption(..)), Pick::Cell(_)) | (None, _)
-        )
+        self.description().sides.iter().all(|side| {
+            // A pick inside a branch may not be the first that is made.
+            let first = side.moves[rule].iter().find(|&it| find(std::slice::from_ref(it), &Action::is_pick).is_some());
+            matches!(
+                (first.map(|statement| &statement.action), pick),
+                (Some(Action::PickCell(..)), Pick::Option(_))
+                    | (Some(Action::PickOption(..)), Pick::Cell(_))
+                    | (None, _)
+            )
+        })
     }
 
     pub(super) fn takes_picks(&self, colour: Colour, reading: &Move) -> bool {

@@ -77,7 +77,7 @@ function drawCell(scene, index, pointOut) {
   drawn[index].key = key;
   const { element } = drawn[index];
   const full = held.sides.includes(true) || held.kind !== null || held.seeds > 0;
-  const crowded = held.kind !== null || drawing.tiling === "pits" || held.seeds > 0;
+  const crowded = held.kind !== null || drawing.tiling === "pits" || held.seeds > 0 || held.figures.over.length + held.figures.under.length > 0;
   const ghost = order > 0 && svg("g", { class: "announced piece", transform: "scale(0.8)" }, piece(drawing, side, null));
   element.setAttribute("class", `cell${open ? " open" : ""}${picked ? " picked" : ""}`);
   fill(element, [
