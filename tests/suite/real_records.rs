@@ -80,9 +80,9 @@ fn gnu_go_predicts_as_in_the_paper() {
         std::fs::read_dir(format!("{RECORDS}/pro9")).unwrap().map(|file| file.unwrap().path()).collect();
     files.sort();
     let mut arguments = vec!["entropy", "go", "--predictor", "gtp", "--engine", crate::gtp::GNU_GO];
-    arguments.extend(files.iter().step_by(34).map(|file| file.to_str().unwrap()));
+    arguments.extend(files.iter().step_by(17).map(|file| file.to_str().unwrap()));
     let report = json(&arguments);
-    // The paper has 2.99, and the standard error over these 15 games is about 0.12.
-    assert_near(&report["entropy_top5"], 2.99, 0.35);
+    // The paper has 2.99, and the standard error over these 30 games is about 0.08.
+    assert_near(&report["entropy_top5"], 2.99, 0.25);
     assert!(report["entropy"].is_null() && report["misses"].as_u64().unwrap() > 0);
 }
